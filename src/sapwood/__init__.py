@@ -1,0 +1,32 @@
+"""From a table to a tuned, readable, saved decision tree."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from sapwood.version import __version__
+
+if TYPE_CHECKING:
+    from sapwood.errors import SapwoodError
+    from sapwood.estimators import TreeClassifier, TreeSearchCV, load
+    from sapwood.tables import read_table
+
+__all__ = ["SapwoodError", "TreeClassifier", "TreeSearchCV", "__version__", "load", "read_table"]
+
+# Loaded on first use: scikit-learn alone takes longer to import than most commands take to run.
+_HOMES = {
+    "SapwoodError": "errors",
+    "TreeClassifier": "estimators",
+    "TreeSearchCV": "estimators",
+    "load": "estimators",
+    "read_table": "tables",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'sapwood' has no attribute {name!r}")
+    return getattr(import_module(f"sapwood.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,77 @@
+"""Every sentence that users read, in English and Chinese.
+
+The key `tables.empty_file` names the entry `[empty_file]` of `catalogue/tables.toml`. An entry has `en` and `zh`,
+and may have `en_one` for when its `count` is 1. They are `str.format` templates.
+"""
+
+import locale
+import os
+import sys
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal
+
+Language = Literal["en", "zh"]
+LANGUAGES: tuple[Language, ...] = ("en", "zh")
+CATALOGUE = Path(__file__).parent / "catalogue"
+
+
+class Message:
+    """A sentence whose language is chosen later, by whoever shows it.
+
+    A value may itself be a `Message`, or a list, which is joined with the language's comma.
+    """
+
+    def __init__(self, key: str, /, **values: Any) -> None:
+        self.key = key
+        self.values = values
+
+    def text(self, lang: Language = "en") -> str:
+        return say(self.key, lang, **self.values)
+
+    def __str__(self) -> str:
+        return self.text()
+
+    def __repr__(self) -> str:
+        return f"Message({self.text()!r})"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Message) and (self.key, self.values) == (other.key, other.values)
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+
+def say(key: str, lang: Language, /, **values: Any) -> str:
+    """Return the catalogue's entry `key` in `lang`, with `values` filled in."""
+    area, name = key.split(".", 1)
+    entry = entries(area)[name]
+    template = entry.get(f"{lang}_one", entry[lang]) if values.get("count") == 1 else entry[lang]
+    return template.format(**{field: _spell(value, lang) for field, value in values.items()})
+
+
+@cache
+def entries(area: str) -> dict[str, dict[str, str]]:
+    return tomllib.loads((CATALOGUE / f"{area}.toml").read_text("utf-8"))
+
+
+def _spell(value: Any, lang: Language) -> Any:
+    if isinstance(value, Message):
+        return value.text(lang)
+    if isinstance(value, list):
+        return ("、" if lang == "zh" else ", ").join(str(_spell(item, lang)) for item in value)
+    return value
+
+
+def choose_language(lang: str | None = None) -> Language:
+    """Return the language asked for, or the locale's when none is."""
+    if lang is None:
+        variables = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
+        # Windows sets none of the variables, and names its locale "Chinese (Simplified)_China".
+        name = next(filter(None, variables), None) or (locale.getlocale()[0] if sys.platform == "win32" else None)
+        return "zh" if (name or "").lower().startswith(("zh", "chinese")) else "en"
+    for language in LANGUAGES:
+        if lang == language:
+            return language
+    raise ValueError(f"lang must be 'en' or 'zh', not {lang!r}.")
