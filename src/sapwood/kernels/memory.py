@@ -1,0 +1,64 @@
+"""Reads the user's values where they lie.
+
+A column is described by its address, stride and width, so one compiled kernel serves NumPy arrays of either order,
+float32, and the separate buffers of a data frame, with no copy and no second compilation. Whoever makes a `LAYOUT`
+array keeps the buffers alive while it is in use.
+"""
+
+import ctypes
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from sapwood.kernels.runtime import compiled_as, inlined
+
+Array = np.ndarray[Any, Any]
+Record = Any
+"""One element of a structured array. It is a view: assigning to a field changes the array."""
+
+LAYOUT = np.dtype([("address", np.int64), ("stride", np.int64), ("width", np.int64)])
+
+
+def _loader(type_name: str) -> Callable[[], Callable[..., Any]]:
+    def implementation() -> Callable[..., Any]:
+        from numba import types
+        from numba.extending import intrinsic
+
+        value_type = getattr(types, type_name)
+
+        @intrinsic
+        def load(_: Any, address: Any) -> Any:
+            def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+                pointer = builder.inttoptr(arguments[0], context.get_value_type(value_type).as_pointer())
+                return builder.load(pointer, align=1)
+
+            return value_type(types.int64), generate
+
+        return lambda address: np.float64(load(address))
+
+    return implementation
+
+
+@compiled_as(_loader("float64"))
+def _float64_at(address: int) -> float:
+    return ctypes.c_double.from_address(int(address)).value
+
+
+@compiled_as(_loader("float32"))
+def _float32_at(address: int) -> float:
+    return ctypes.c_float.from_address(int(address)).value
+
+
+@compiled_as(lambda: lambda index: np.uint64(index))
+def at(index: Any) -> Any:
+    """Mark an index as not negative, which spares the compiled code its wraparound test. Use it only inside `[]`."""
+    return index
+
+
+@inlined
+def read(address: int, stride: int, width: int, row: int) -> float:
+    """Return a row's value in the column that the three fields of a `LAYOUT` describe."""
+    if width == 8:
+        return _float64_at(address + row * stride)
+    return _float32_at(address + row * stride)

@@ -1,0 +1,134 @@
+"""Runs a kernel's one source either compiled or, for jobs shorter than Numba's start, as plain Python.
+
+Kernels allocate nothing and return only scalars. That lets them compile without reference counting, and keeps
+Ctrl-C a `KeyboardInterrupt`.
+"""
+
+import functools
+import hashlib
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from pathlib import Path
+from typing import Any, Generic, ParamSpec, TypeVar
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# No `fastmath`: it makes NaN, our missing value, equal to itself.
+_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+_interpreting = ContextVar("interpreting", default=False)
+_lock = threading.Lock()
+_unregistered: list[Callable[[], object]] = []
+_compiled: list["kernel[..., Any]"] = []
+compile_listeners: list[Callable[[], None]] = []
+"""Each is called just before a kernel that is not in the disk cache compiles."""
+
+
+class kernel(Generic[Arguments, Result]):
+    """Decorates a function that Python calls. Compiled, it releases the GIL."""
+
+    def __init__(self, function: Callable[Arguments, Result]) -> None:
+        self.function = function
+        self.dispatcher: Any = None
+        self.__doc__ = function.__doc__
+
+    def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        if _interpreting.get():
+            return self.function(*args, **kwargs)
+        return (self.dispatcher or self._load())(*args)
+
+    def _load(self) -> Any:
+        import numba
+
+        with _lock:
+            while _unregistered:
+                _unregistered.pop()()
+            if self.dispatcher is None:
+                # Numba names cache files by this, and would otherwise miss a change to a callee in another file.
+                self.function.__qualname__ = f"{self.function.__name__}_{_source_digest()}"
+                try:
+                    self.dispatcher = numba.njit(cache=True, nogil=True, **_OPTIONS)(self.function)
+                except RuntimeError:  # No folder that could hold the cache is writable.
+                    self.dispatcher = numba.njit(nogil=True, **_OPTIONS)(self.function)
+                _watch_compilation()
+                _compiled.append(self)
+        return self.dispatcher
+
+
+def step(function: Function) -> Function:
+    """Decorate a function that only kernels call."""
+    return _register(function, forceinline=False)
+
+
+def inlined(function: Function) -> Function:
+    """Decorate a step whose call would cost as much as its work."""
+    return _register(function, forceinline=True)
+
+
+def _register(function: Function, forceinline: bool) -> Function:
+    def register() -> None:
+        from numba.extending import register_jitable
+
+        register_jitable(forceinline=forceinline, no_cfunc_wrapper=True, **_OPTIONS)(function)
+
+    _unregistered.append(register)
+    return function
+
+
+def compiled_as(implementation: Callable[[], Callable[..., Any]]) -> Callable[[Function], Function]:
+    """Decorate a primitive whose compiled form is not its Python source. `implementation` may import Numba."""
+
+    def decorate(function: Function) -> Function:
+        def register() -> None:
+            from numba.extending import overload
+
+            options = {"forceinline": True, "no_cfunc_wrapper": True, **_OPTIONS}
+            overload(function, jit_options=options, strict=False)(lambda *_: implementation())
+
+        _unregistered.append(register)
+        return function
+
+    return decorate
+
+
+@contextmanager
+def interpreted(wanted: bool = True) -> Iterator[None]:
+    """Run this thread's kernels as plain Python, if `wanted`. The results are the same to the bit."""
+    token = _interpreting.set(wanted)
+    try:
+        yield
+    finally:
+        _interpreting.reset(token)
+
+
+def is_interpreting() -> bool:
+    return _interpreting.get()
+
+
+def is_warm() -> bool:
+    """Whether this process has already paid for Numba's start."""
+    return any(each.dispatcher.signatures for each in _compiled if hasattr(each.dispatcher, "signatures"))
+
+
+@functools.cache
+def _source_digest() -> str:
+    sources = sorted(Path(__file__).parent.glob("*.py"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]
+
+
+@functools.cache
+def _watch_compilation() -> None:
+    from numba.core import event
+
+    class Watcher(event.Listener):
+        def on_start(self, _: object) -> None:
+            for listener in compile_listeners:
+                listener()
+
+        def on_end(self, _: object) -> None:
+            pass
+
+    event.register("numba:compile", Watcher())

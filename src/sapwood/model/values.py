@@ -1,0 +1,57 @@
+"""A table as trees see it: floats only, read in place."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from sapwood.kernels.memory import LAYOUT, Array
+
+UNSEEN = -1.0
+"""The code of a category that is not among its column's levels."""
+_READABLE = (np.dtype(np.float64), np.dtype(np.float32))
+
+
+class Values:
+    """Holds a float matrix, or a list of float columns, and tells kernels where they lie.
+
+    `Column` says what the floats stand for.
+    """
+
+    __slots__ = ("layout", "n_rows", "source")
+
+    def __init__(self, source: Array | Sequence[Array]) -> None:
+        self.source: Array | list[Array]
+        if isinstance(source, np.ndarray):
+            self.source = matrix = _readable(source)
+            self.n_rows = len(matrix)
+            fields = _offsets(matrix.shape[1], matrix.strides, matrix.itemsize).copy()
+            fields[::3] += matrix.ctypes.data
+            self.layout = fields.view(LAYOUT)
+        else:
+            self.source = columns = [_readable(column) for column in source]
+            self.n_rows = len(columns[0])
+            if any(column.shape != (self.n_rows,) for column in columns):
+                raise ValueError("Columns differ in length.")
+            self.layout = np.array([(each.ctypes.data, each.strides[0], each.itemsize) for each in columns], LAYOUT)
+
+    @property
+    def n_columns(self) -> int:
+        return len(self.layout)
+
+    def column(self, index: int) -> Array:
+        return self.source[:, index] if isinstance(self.source, np.ndarray) else self.source[index]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Addresses mean nothing in a copy or in another process.
+        return Values, (self.source,)
+
+
+def _readable(array: Array) -> Array:
+    return array if array.dtype in _READABLE else array.astype(np.float64)
+
+
+@lru_cache(maxsize=8)
+def _offsets(n_columns: int, strides: tuple[int, int], width: int) -> Array:
+    return np.array([(column * strides[1], strides[0], width) for column in range(n_columns)], np.int64).ravel()

@@ -1,0 +1,81 @@
+"""Runs independent tasks on threads. Results keep the tasks' order, so the number of threads changes nothing."""
+
+import os
+import threading
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from sapwood.errors import SapwoodError
+from sapwood.kernels.runtime import is_interpreting
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+_WORTH_A_THREAD = 60_000
+"""Cells of a table; below this, starting threads costs more than they save."""
+_LONG = 5_000_000
+"""Cells; from here one kernel call may outlast a user's patience with Ctrl-C."""
+_local = threading.local()
+
+
+class Abandoned(BaseException):
+    """Ends a task whose caller has failed or been interrupted."""
+
+
+def count_threads(n_jobs: int | None) -> int:
+    """Return how many threads `n_jobs` stands for: None and -1 mean every core, -2 all but one."""
+    if n_jobs == 0:
+        raise SapwoodError("settings.zero_jobs")
+    if n_jobs is not None and n_jobs > 0:
+        return n_jobs
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return max(1, cores + 1 + (n_jobs or -1))
+
+
+def stop_if_abandoned() -> None:
+    """Long tasks call this between kernels."""
+    if any(flag.is_set() for flag in getattr(_local, "flags", ())):
+        raise Abandoned
+
+
+def run_all(function: Callable[[Task], Result], tasks: Sequence[Task], threads: int, work: int) -> list[Result]:
+    """Return `function` of each task. `work` is roughly the number of table cells that they read in all."""
+    threads = min(threads, len(tasks)) if work >= _WORTH_A_THREAD else 1
+    if is_interpreting() or (threads <= 1 and work < _LONG):
+        return [function(task) for task in tasks]
+
+    results: list[Any] = [None] * len(tasks)
+    failures: list[BaseException] = []
+    abandoned = threading.Event()
+    flags = (*getattr(_local, "flags", ()), abandoned)
+    queue = iter(list(enumerate(tasks)))
+
+    def serve() -> None:
+        _local.flags = flags
+        try:
+            for place, task in queue:
+                stop_if_abandoned()
+                results[place] = function(task)
+        except BaseException as failure:
+            failures.append(failure)
+            abandoned.set()
+
+    # Not a ThreadPoolExecutor: Python joins those at exit, so Ctrl-C would wait for the running kernel.
+    workers = [threading.Thread(target=serve, daemon=True) for _ in range(threads)]
+    try:
+        for worker in workers:
+            worker.start()
+        for worker in workers:
+            while worker.is_alive():
+                worker.join(0.1)  # Windows does not interrupt a wait that has no timeout.
+    finally:
+        abandoned.set()
+    if failures:
+        raise failures[0]
+    return results
+
+
+def spans(length: int, pieces: int) -> list[slice]:
+    """Cut `range(length)` into at most `pieces` slices of about one size."""
+    size = max(1, -(-length // pieces))
+    return [slice(start, min(start + size, length)) for start in range(0, length, size)]
