@@ -2,7 +2,8 @@
 
 import os
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from sapwood.errors import SapwoodError
@@ -30,6 +31,17 @@ def count_threads(n_jobs: int | None) -> int:
         return n_jobs
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return max(1, cores + 1 + (n_jobs or -1))
+
+
+@contextmanager
+def abandoned_when(flag: threading.Event) -> Iterator[None]:
+    """Make this thread's work, and all that it hands to other threads, raise `Abandoned` soon after `flag` is set."""
+    outer = getattr(_local, "flags", ())
+    _local.flags = (*outer, flag)
+    try:
+        yield
+    finally:
+        _local.flags = outer
 
 
 def stop_if_abandoned() -> None:

@@ -39,7 +39,8 @@ def find_level(level_values: Array, start: int, count: int, value: float) -> int
 
 
 @inlined
-def _branch_of(route: Record, level_values: Array, level_branches: Array, value: float) -> int:
+def branch_of(route: Record, level_values: Array, level_branches: Array, value: float) -> int:
+    """Return the branch that a node's test gives `value`, or `UNPLACED` if that is missing or unseen."""
     if route["test"] == CUT and value == value:
         return int(value >= route["cut"])
     if value != value:
@@ -82,7 +83,7 @@ def descend(
                 column = layout[at(route["column"])]
                 row = np.int64(rows[at(start + i)]) if rows.size else first_row + start + i
                 value = read(column["address"], column["stride"], column["width"], row)
-                branch = _branch_of(route, level_values, level_branches, value)
+                branch = branch_of(route, level_values, level_branches, value)
                 if branch == UNPLACED:
                     if detours.size and detours[start + i] < 0:
                         detours[start + i] = node
@@ -125,7 +126,7 @@ def blend(
                 continue
             column = layout[route["column"]]
             value = read(column["address"], column["stride"], column["width"], np.int64(rows[i]))
-            branch = _branch_of(route, level_values, level_branches, value)
+            branch = branch_of(route, level_values, level_branches, value)
             if branch != UNPLACED:
                 stack[height] = route["first_child"] + branch
                 height += 1

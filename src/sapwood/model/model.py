@@ -54,6 +54,10 @@ class Model:
         return tuple(sorted(set(self.tree.nodes["column"][~self.tree.is_leaf].tolist())))
 
     @cached_property
+    def tests_only_numbers(self) -> bool:
+        return all(self.columns[j].kind == "number" for j in self.tested_columns)
+
+    @cached_property
     def working(self) -> dict[int, Working]:
         """By node. Only the heaviest few hundred nodes of a large tree have any."""
         return {each.node: each for each in self.recorded_working()}

@@ -20,6 +20,7 @@ class Settings(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_f
     max_depth: int | None = None
     min_samples_split: int | None = None
     min_samples_leaf: int = 1
+    min_weight_fraction_leaf: float | None = None
     ccp_alpha: float | None = None
     merge_leaves: bool | None = None
     confidence: float | None = None

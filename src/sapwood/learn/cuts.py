@@ -1,0 +1,44 @@
+"""Chooses the one number that stands for a gap between two values: it is stored, used, drawn and exported."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+
+from sapwood.columns import SECONDS_PER_DAY, Kind
+from sapwood.kernels.memory import Array
+
+FAR = 1e308
+"""The cut between the finite values and an infinite one."""
+_TIME_STEPS = {"date": (SECONDS_PER_DAY, 1), "datetime": (1,)}
+
+
+@lru_cache(maxsize=4096)
+def place_cut(low: float, high: float, kind: Kind = "number") -> float:
+    """Return a cut with `low < cut <= high`: the midpoint, in the fewest digits (six or more) that stay near it."""
+    if math.isinf(low) or math.isinf(high):
+        cut = 0.0 if math.isinf(low) and math.isinf(high) else FAR if math.isinf(high) else -FAR
+        return min(max(cut, math.nextafter(low, math.inf)), high)
+    middle = low / 2 + high / 2
+    # Between adjacent floats the midpoint can round down to `low`, and `<` would then send both values right.
+    if not low < middle < high:
+        return high
+    if kind != "number":
+        whole = (float(math.ceil(middle / step) * step) for step in _TIME_STEPS[kind])
+        return next((cut for cut in whole if cut <= high), high)
+    slack = high / 100 - low / 100
+    for digits in range(6, 17):
+        cut = float(f"{middle:.{digits}g}")
+        if abs(cut - middle) <= slack and low < cut <= high:
+            return cut
+    return middle
+
+
+def observed_cuts(low: Array, high: Array, column: Array) -> Array:
+    """Return C4.5's cuts, for `x <= cut`: the largest value of the ascending `column` not above each midpoint."""
+    with np.errstate(invalid="ignore", over="ignore"):
+        # The slack admits 0.2 as the midpoint of 0.1 and 0.3, wherever their sum happens to round.
+        reach = (low / 2 + high / 2) + (high / 2 - low / 2) * 1e-6
+    reach = np.where(np.isfinite(reach) & (reach < high) & (reach >= low), reach, low)
+    cuts = column[np.searchsorted(column, reach, side="right") - 1]
+    return np.where(np.isneginf(cuts) & (high > -FAR), -FAR, cuts)

@@ -1,0 +1,54 @@
+"""Fits one tree."""
+
+from dataclasses import replace
+from functools import partial
+
+import msgspec
+
+from sapwood.learn import c45
+from sapwood.learn.dataset import Dataset
+from sapwood.learn.harvest import harvest
+from sapwood.learn.plan import make_plan
+from sapwood.learn.pruning import prune
+from sapwood.learn.risk import column_importance
+from sapwood.learn.subtrees import grow_whole
+from sapwood.learn.working import take_notes, working_budget
+from sapwood.model.model import Model
+from sapwood.model.settings import Settings
+from sapwood.threads import run_all
+
+
+def fit_model(dataset: Dataset, settings: Settings, threads: int = 1) -> Model:
+    dataset.bins(threads)
+    plan, n_columns = make_plan(dataset, settings, thorough=True), len(dataset.columns)
+    grown = grow_whole(plan, working_budget(n_columns), threads)
+    if plan.recipe.gain_ratio:
+        tree, origins = run_all(
+            lambda each: c45.prune(each, plan, settings), [c45.collapse(grown, plan)], 1, dataset.n_cells
+        )[0]
+    else:
+        tree, origins = harvest(grown, plan)
+        tree, kept = prune(tree, settings)
+        origins = origins[kept]
+    return Model(
+        tree=tree,
+        columns=dataset.columns,
+        target=dataset.target,
+        settings=settings,
+        importance=column_importance(tree, settings, n_columns),
+        named_columns=dataset.named_columns,
+        source=dataset.source,
+        recorded_working=take_notes(grown, origins, plan),
+    )
+
+
+def prune_model(model: Model) -> Model:
+    """Prune a fitted model by its own settings, which have been tightened since."""
+    tree, kept = prune(model.tree, model.settings)
+    working = [
+        msgspec.structs.replace(model.working[old], node=new)
+        for new, old in enumerate(kept.tolist())
+        if old in model.working
+    ]
+    importance = column_importance(tree, model.settings, len(model.columns))
+    return replace(model, tree=tree, importance=importance, recorded_working=partial(tuple, working))

@@ -1,0 +1,119 @@
+"""Builds a model from the textbook's nested dictionary: `{column: {value: class or another such dictionary}}`."""
+
+from collections import deque
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from sapwood.columns import Column
+from sapwood.errors import SapwoodError, suggestion
+from sapwood.frames.series import code_objects, sort_levels
+from sapwood.kernels.records import PURE, SPLIT
+from sapwood.learn.options import resolve
+from sapwood.limits import MAX_TREE_ENTRIES
+from sapwood.model.model import Model
+from sapwood.model.tree import CUT, IS_MISSING, LEAF, LEVELS, NODE, STOP, Tree
+
+_MOST_NODES = MAX_TREE_ENTRIES // 100
+
+
+def model_from_dict(nested: Any, feature_names: Sequence[str] | None = None) -> Model:
+    """The key None is the branch of missing values, and the pair "< 2.5" and ">= 2.5" is a cut.
+
+    The dictionary has no row counts, so a node that stops a row answers the class of most of the leaves below it.
+    """
+    listed = _breadth_first(nested)
+    tests = [node for node in listed if isinstance(node, _Test)]
+    names = list(feature_names or dict.fromkeys(test.column for test in tests) or ["x1"])
+    for test in tests:
+        if test.column not in names:
+            raise SapwoodError("frames.absent_column", column=test.column, hint=suggestion(test.column, names))
+    columns = tuple(_column(name, [test for test in tests if test.column == name]) for name in names)
+    classes = _sorted([node for node in listed if not isinstance(node, _Test)])
+
+    nodes, weights = np.zeros(len(listed), NODE), np.zeros((len(listed), len(classes)))
+    levels: list[tuple[float, int]] = []
+    for index, node in enumerate(listed):
+        record = nodes[index]
+        record["missing"], record["test"], record["reason"] = STOP, LEAF, PURE
+        if not isinstance(node, _Test):
+            weights[index, classes.index(node)] = 1
+            continue
+        record["column"], record["reason"] = names.index(node.column), SPLIT
+        record["branches"] = len(node.values) + node.has_blank
+        if node.has_blank:
+            record["missing"], record["saw_missing"] = len(node.values), True
+        if node.cut is not None:
+            record["test"], record["cut"] = CUT, node.cut
+        elif node.values == [...]:
+            record["test"] = IS_MISSING
+        else:
+            column = columns[record["column"]]
+            codes = map(column.levels.index if column.levels else float, node.values)
+            levels += sorted((float(code), branch) for branch, code in enumerate(codes))
+            record["test"], record["level_count"] = LEVELS, len(node.values)
+    parents = np.arange(len(listed)).repeat(nodes["branches"])
+    for index in range(len(listed) - 1, 0, -1):
+        weights[parents[index - 1]] += weights[index]
+    nodes["label"] = weights.argmax(axis=1)
+    values, branches = np.array([each[0] for each in levels]), np.array([each[1] for each in levels], np.int32)
+    tree = Tree(nodes, values, branches, np.zeros_like(weights), weights, unseen_stops=True)
+    settings = resolve("id3", {}, classes, 0)
+    return Model(tree, columns, Column("class", "category", classes), settings, np.zeros(len(columns)))
+
+
+class _Test:
+    def __init__(self, nested: Mapping[Any, Any]) -> None:
+        branches = next(iter(nested.values()), None)
+        if len(nested) != 1 or not isinstance(branches, Mapping) or not branches:
+            raise SapwoodError("settings.not_a_textbook_tree", keys=[repr(key) for key in list(nested)[:5]])
+        self.column, self.has_blank = str(next(iter(nested))), None in branches
+        self.values: list[Any] = [key for key in branches if key is not None]
+        self.cut = _cut_of(self.values)
+        if self.cut is not None:
+            self.values.sort()
+        self.children = [branches[key] for key in self.values + [None] * self.has_blank]
+        if self.has_blank and self.values == ["not missing"]:
+            self.values = [...]
+
+
+def _cut_of(keys: Sequence[Any]) -> float | None:
+    if len(keys) != 2 or not all(isinstance(key, str) for key in keys):
+        return None
+    below, above = sorted(keys)
+    try:
+        return float(below[2:]) if below.startswith("< ") and above == f">= {below[2:]}" else None
+    except ValueError:
+        return None
+
+
+def _breadth_first(nested: Any) -> list[Any]:
+    listed, waiting = [], deque([nested])
+    for _ in range(_MOST_NODES):
+        if not waiting:
+            return listed
+        node = waiting.popleft()
+        if isinstance(node, Mapping):
+            node = _Test(node)
+            if len(node.children) == 1:
+                waiting.appendleft(node.children[0])  # A test with one branch decides nothing.
+                continue
+            waiting.extend(node.children)
+        elif not isinstance(node, str | int | float):
+            raise SapwoodError("settings.not_a_textbook_tree", keys=[repr(node)])
+        listed.append(node)
+    raise SapwoodError("settings.tree_too_large", count=_MOST_NODES)
+
+
+def _column(name: str, tests: Sequence[_Test]) -> Column:
+    values = _sorted([value for test in tests if test.cut is None for value in test.values if value is not ...])
+    if any(test.cut is not None for test in tests):
+        if any(isinstance(value, str) for value in values):
+            raise SapwoodError("settings.not_a_textbook_tree", keys=[repr(name)])
+        return Column(name, "number")
+    return Column(name, "category", values)
+
+
+def _sorted(values: Sequence[Any]) -> tuple[Any, ...]:
+    return tuple(sort_levels(code_objects(values)).levels)

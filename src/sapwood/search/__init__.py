@@ -1,0 +1,1 @@
+"""The one-pass grid search, and what its answers are worth."""

@@ -1,0 +1,171 @@
+"""A finished search."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from sapwood.kernels.memory import Array
+from sapwood.language import Message
+from sapwood.learn.dataset import Dataset
+from sapwood.learn.fit import fit_model
+from sapwood.model.model import Model
+from sapwood.search.answers import Grouped
+from sapwood.search.evaluation import Evaluation
+from sapwood.search.expectation import ExpectedScore, Resampled, resample
+from sapwood.search.folds import Folds
+from sapwood.search.grid import Grid
+from sapwood.search.measures import Measure
+from sapwood.search.recording import Recorded, families, record
+from sapwood.search.scoreboard import Scoreboard
+from sapwood.search.selection import TIE, pick
+from sapwood.threads import run_all
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+@dataclass(frozen=True, eq=False)
+class Search:
+    """Cells are numbered as in `grid.params`. Whatever costs time is worked out on first use."""
+
+    dataset: Dataset
+    grid: Grid
+    folds: Folds
+    board: Scoreboard
+    select: str
+    seed: int
+    threads: int
+
+    @property
+    def measure(self) -> Measure:
+        return self.board.measure
+
+    @property
+    def scores(self) -> Array:
+        """By cell, the score of the pooled out-of-fold answers; NaN where it is undefined."""
+        return self.board.scores
+
+    @cached_property
+    def sizes(self) -> Array:
+        """What makes a cell simpler: its `max_splits` if only that and the criterion vary, else its mean leaves."""
+        if set(self.grid.axes) != {"criterion", "max_splits"}:
+            return self.board.leaves
+        return np.array([1e300 if cell.max_splits is None else cell.max_splits for cell in self.grid.cells], np.float64)
+
+    @cached_property
+    def best(self) -> int:
+        return int(pick(self.scores, self.sizes, 0.0))
+
+    @cached_property
+    def standard_error(self) -> float:
+        """Of the best cell's score: from the spread of its folds or, with a single hold-out, from the bootstrap."""
+        scores = self.board.fold_scores[:, self.best]
+        scores = scores[~np.isnan(scores)]
+        if len(scores) < 2:
+            return self._resampled.standard_error(self.best)
+        return float(scores.std(ddof=1)) / math.sqrt(self.folds.per_repeat)
+
+    @property
+    def _margin(self) -> float:
+        return self.standard_error if self.select == "simplest" else 0.0
+
+    @cached_property
+    def chosen(self) -> int:
+        return int(pick(self.scores, self.sizes, self._margin))
+
+    @property
+    def tied_with_best(self) -> Array:
+        """Flags the cells within one standard error of the best, which the data cannot tell from it."""
+        return self.scores >= self.scores[self.best] - self.standard_error - TIE
+
+    @cached_property
+    def model(self) -> Model:
+        """The chosen cell, fitted to all rows."""
+        return self.refit(self.chosen)
+
+    def refit(self, cell: int) -> Model:
+        return fit_model(self.dataset, self.grid.cells[cell], self.threads)
+
+    def recorded_trees(self) -> list[Recorded]:
+        """Grow on all rows the few trees from which every cell's `refit` can be cut."""
+        cells, dataset = self.grid.cells, self.dataset
+        tasks = families(cells, dataset.n_classes)
+        by_family = run_all(
+            lambda each: list(record(dataset, cells, each)), tasks, self.threads, dataset.n_cells * len(tasks)
+        )
+        return [recorded for family in by_family for recorded in family]
+
+    @cached_property
+    def _resampled(self) -> Resampled:
+        return resample(self.board, self.dataset, self.folds, self.seed)
+
+    @cached_property
+    def expected_score(self) -> ExpectedScore:
+        return self._resampled.expected_score(self.sizes, self._margin)
+
+    def evaluation(self, cell: int | None = None) -> Evaluation:
+        """Judge a cell's out-of-fold answers; by default the chosen cell's."""
+        answers = self.board.answers(self.chosen if cell is None else cell)
+        return Evaluation(
+            self.dataset.target.levels, answers, self.board.cost, len(self.folds) // self.folds.per_repeat
+        )
+
+    @cached_property
+    def baseline_class(self) -> int:
+        """The best answer that looks at no column: the commonest class or, with costs, the cheapest."""
+        totals = self.dataset.class_totals()
+        return int(np.argmax(totals if self.board.cost is None else -(totals @ self.board.cost)))
+
+    @cached_property
+    def baseline(self) -> float:
+        """The score of always answering `baseline_class`, with the classes' shares as probabilities."""
+        truth, totals = self.board.strands[0].pooled.truth(), self.dataset.class_totals()
+        classes, index = np.arange(len(truth)), np.zeros((len(truth), 1), np.intp)
+        always = Grouped(classes, classes, truth, index, np.array([self.baseline_class]), totals[None] / totals.sum())
+        return Evaluation(self.dataset.target.levels, always, self.board.cost).score(self.measure)
+
+    def out_of_fold(self, cell: int | None = None) -> "pl.DataFrame":
+        """Return a line for each time that a row was held out: its number from 0, fold, class and answer."""
+        import polars as pl
+
+        answers, classes = self.board.answers(self.chosen if cell is None else cell), self.dataset.target.levels
+        rows, index = np.concatenate(self.folds.tests), answers.index[answers.group_of_row, 0]
+        names = pl.Series(classes, strict=False)
+        columns = {
+            "row": rows,
+            "fold": np.arange(len(self.folds)).repeat([len(test) for test in self.folds.tests]),
+            "true": names.gather(self.dataset.labels[rows]),
+            "prediction": names.gather(answers.labels[index]),
+        }
+        shares = {f"probability_{name}": answers.probabilities[index, k] for k, name in enumerate(classes)}
+        return pl.DataFrame(columns | shares).sort("row", "fold")
+
+    @cached_property
+    def notes(self) -> list[Message]:
+        return [*self.folds.notes, *self._verdict(), *unanswered_classes(self.model)]
+
+    def _verdict(self) -> list[Message]:
+        if self.dataset.n_classes == 1:
+            return []
+        if np.isnan(self.scores).all():
+            return [Message("search.all_undefined", score=self.measure.title)]
+        expected, name = self.expected_score, self.dataset.target.levels[self.baseline_class]
+        if expected.low > self.baseline + TIE:
+            return []
+        return [
+            Message(
+                "search.no_better" if expected.value <= self.baseline + TIE else "search.not_clearly_better", name=name
+            )
+        ]
+
+
+def unanswered_classes(model: Model) -> list[Message]:
+    """Return a note if the tree has only one class to give, or has a class that it never gives."""
+    if len(model.classes) == 1:
+        return [Message("search.one_class", name=model.classes[0], column=model.target.name)]
+    answered = set(model.tree.nodes["label"][model.tree.is_leaf].tolist())
+    never = [name for k, name in enumerate(model.classes) if k not in answered and model.tree.weights[0, k] > 0]
+    return [Message("search.never_predicted", names=never[:10] + ["…"] * (len(never) > 10))] if never else []

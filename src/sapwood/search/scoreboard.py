@@ -1,0 +1,93 @@
+"""Every cell's held-out answers and scores."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from sapwood.kernels.memory import Array
+from sapwood.search.answers import Entries, Grouped, pool, sum_terms, whole
+from sapwood.search.measures import Measure
+from sapwood.search.tasks import Outcome
+
+
+@dataclass(frozen=True)
+class Strand:
+    """The cells that are cut from one tree in each fold."""
+
+    cells: Array
+    pooled: Grouped
+    """Its rows are the folds' held-out rows, one fold after another."""
+    fold_of_group: Array
+    leaves: Array
+    """By cell, the mean over the folds."""
+
+
+def make_strand(outcomes: Sequence[Outcome]) -> Strand:
+    """`outcomes` has one entry a fold."""
+    parts = [outcome.answers for outcome in outcomes]
+    fold_of_group = np.arange(len(parts), dtype=np.int32).repeat([len(part.classes) for part in parts])
+    leaves = np.mean([outcome.leaves for outcome in outcomes], axis=0)
+    return Strand(np.array(outcomes[0].cells), pool(parts), fold_of_group, leaves)
+
+
+@dataclass(frozen=True)
+class Scoreboard:
+    strands: Sequence[Strand]
+    measure: Measure
+    cost: Array | None
+
+    @cached_property
+    def _order(self) -> Array:
+        return np.concatenate([strand.cells for strand in self.strands]).argsort()
+
+    @cached_property
+    def scores(self) -> Array:
+        """By cell, the score of all folds' answers together."""
+        return self.measure.score(*self.sums([whole(strand.pooled) for strand in self.strands]))[0]
+
+    @cached_property
+    def leaves(self) -> Array:
+        return np.concatenate([strand.leaves for strand in self.strands])[self._order]
+
+    @cached_property
+    def fold_scores(self) -> Array:
+        """Folds by cells."""
+        if self.measure.terms != "placements":
+            return self.measure.score(*self.sums([whole(each.pooled, each.fold_of_group) for each in self.strands]))
+        # A row's placement depends on which rows it is ranked against.
+        n_folds = int(self.strands[0].fold_of_group[-1]) + 1
+        boards = (replace(self, strands=[_one_fold(each, fold) for each in self.strands]) for fold in range(n_folds))
+        return np.array([board.scores for board in boards])
+
+    def sums(self, entries: Sequence[Entries]) -> tuple[Array, Array]:
+        """Return `sum_terms` for all cells, given each strand's entries."""
+        by_strand = [
+            sum_terms(strand.pooled, self.measure.terms, self.cost, own)
+            for strand, own in zip(self.strands, entries, strict=True)
+        ]
+        return np.concatenate([sums for sums, _ in by_strand], axis=1)[:, self._order], by_strand[0][1]
+
+    def answers(self, cell: int) -> Grouped:
+        strand = next(strand for strand in self.strands if cell in strand.cells)
+        return strand.pooled.only(int((strand.cells == cell).argmax()))
+
+    def keeping(self, kept: Array) -> "Scoreboard":
+        """Return the board of the flagged cells, renumbered."""
+        numbers, strands = kept.cumsum() - 1, []
+        for strand in self.strands:
+            own = kept[strand.cells]
+            pooled = replace(strand.pooled, index=strand.pooled.index[:, own])
+            strands.append(Strand(numbers[strand.cells[own]], pooled, strand.fold_of_group, strand.leaves[own]))
+        return replace(self, strands=strands)
+
+
+def _one_fold(strand: Strand, fold: int) -> Strand:
+    own, pooled = strand.fold_of_group == fold, strand.pooled
+    first, last = pooled.index[own].min(), pooled.index[own].max()
+    labels, probabilities = pooled.labels[first : last + 1], pooled.probabilities[first : last + 1]
+    part = Grouped(
+        np.empty(0), pooled.classes[own], pooled.weights[own], pooled.index[own] - first, labels, probabilities
+    )
+    return replace(strand, pooled=part)
