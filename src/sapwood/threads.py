@@ -12,7 +12,7 @@ from sapwood.kernels.runtime import is_interpreting
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
-_WORTH_A_THREAD = 60_000
+_WORTH_A_THREAD = 30_000
 """Cells of a table; below this, starting threads costs more than they save."""
 _LONG = 5_000_000
 """Cells; from here one kernel call may outlast a user's patience with Ctrl-C."""
@@ -52,8 +52,7 @@ def stop_if_abandoned() -> None:
 
 def run_all(function: Callable[[Task], Result], tasks: Sequence[Task], threads: int, work: int) -> list[Result]:
     """Return `function` of each task. `work` is roughly the number of table cells that they read in all."""
-    threads = min(threads, len(tasks)) if work >= _WORTH_A_THREAD else 1
-    if is_interpreting() or (threads <= 1 and work < _LONG):
+    if is_interpreting() or work < (_WORTH_A_THREAD if threads > 1 else _LONG):
         return [function(task) for task in tasks]
 
     results: list[Any] = [None] * len(tasks)
@@ -73,7 +72,7 @@ def run_all(function: Callable[[Task], Result], tasks: Sequence[Task], threads: 
             abandoned.set()
 
     # Not a ThreadPoolExecutor: Python joins those at exit, so Ctrl-C would wait for the running kernel.
-    workers = [threading.Thread(target=serve, daemon=True) for _ in range(threads)]
+    workers = [threading.Thread(target=serve, daemon=True) for _ in range(min(threads, len(tasks)))]
     try:
         for worker in workers:
             worker.start()
@@ -85,6 +84,11 @@ def run_all(function: Callable[[Task], Result], tasks: Sequence[Task], threads: 
     if failures:
         raise failures[0]
     return results
+
+
+def run_one(function: Callable[[], Result], threads: int, work: int) -> Result:
+    """Return what `function` does. If it may take long, this thread only waits, and so can answer Ctrl-C."""
+    return run_all(lambda _: function(), [None], threads, work)[0]
 
 
 def spans(length: int, pieces: int) -> list[slice]:

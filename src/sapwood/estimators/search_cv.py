@@ -48,8 +48,8 @@ class TreeSearchCV(TreeEstimator):
         Whether rows that are plainly copies stay in one fold.
     scoring : str
         By scikit-learn's name. The default is "f1_micro" or, with `cost`, "neg_mean_cost".
-    select : "simplest" or "best"
-        The smallest tree within one standard error of the top cell, or the top cell.
+    select : "simplest", "best" or dict
+        The smallest tree within one standard error of the top cell; the top cell; or the cell with these parameters.
     random_state : int
         Seeds the folds and the bootstrap.
     client : distributed.Client
@@ -88,7 +88,7 @@ class TreeSearchCV(TreeEstimator):
         holdout: float | None = None,
         keep_copies_together: bool = True,
         scoring: str | None = None,
-        select: str = "simplest",
+        select: Any = "simplest",
         random_state: Any = 0,
         n_jobs: int | None = None,
         client: Any = None,

@@ -45,7 +45,7 @@ def encode_training(
     return Values(arrays), tuple(columns), frozenset(declared)
 
 
-def encode_new(table: Any, model: Model, estimator: str = "the model") -> Values:
+def encode_new(table: Any, model: Model, estimator: str = "the model", by_name: bool = False) -> Values:
     """Columns match by name where both sides have names, and then only those that the tree tests are needed."""
     is_matrix = type(table) is np.ndarray and table.shape[1:] == (len(model.columns),) and table.dtype.kind == "f"
     if is_matrix and model.tests_only_numbers:
@@ -54,7 +54,8 @@ def encode_new(table: Any, model: Model, estimator: str = "the model") -> Values
     places: Any = range(frame.n_columns)
     names = {name: j for j, name in enumerate(frame.names or ())}
     tested = [model.columns[j].name for j in model.tested_columns]
-    if names and (model.named_columns or (frame.n_columns != len(model.columns) and set(tested) <= set(names))):
+    is_part = frame.n_columns != len(model.columns) and set(tested) <= set(names)
+    if by_name or (names and (model.named_columns or is_part)):
         for name in tested:
             if name not in names:
                 raise SapwoodError("frames.absent_column", column=name, hint=suggestion(name, names))

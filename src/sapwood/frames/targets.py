@@ -9,6 +9,7 @@ from sapwood.columns import Column
 from sapwood.errors import SapwoodError
 from sapwood.frames.series import Coded, Measured, as_levels, code_objects, read_series, sort_levels
 from sapwood.kernels.memory import Array
+from sapwood.limits import MAX_CLASSES
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,13 @@ def encode_classes(y: Any, n_rows: int) -> Classes:
     if any(isinstance(level, float) and not level.is_integer() for level in coded.levels):
         raise SapwoodError("frames.continuous_target", column=name)
     used = sort_levels(coded, drop_unused=coded.declared or coded.levels == [False, True])
+    check_class_count(name, len(used.levels))
     return Classes(Column(name, "category", tuple(used.levels)), used.codes, coded.levels if coded.declared else None)
+
+
+def check_class_count(target: str, n_classes: int) -> None:
+    if n_classes > MAX_CLASSES:
+        raise SapwoodError("settings.many_classes", column=target, count=n_classes, limit=MAX_CLASSES)
 
 
 def encode_weights(weights: Any, n_rows: int) -> Array | None:

@@ -14,7 +14,7 @@ from sapwood.frames.targets import encode_classes, encode_weights
 from sapwood.kernels.memory import Array
 from sapwood.learn.bins import Bins, bin_table
 from sapwood.learn.class_options import place_of_class
-from sapwood.limits import MAX_CLASSES, MAX_COLUMNS, MAX_LEVELS, MAX_ROWS, MAX_TREE_ENTRIES
+from sapwood.limits import MAX_COLUMNS, MAX_LEVELS, MAX_ROWS, MAX_TREE_ENTRIES
 from sapwood.model.values import Values
 
 
@@ -36,10 +36,6 @@ class Dataset:
     _bins: Bins | None = None
 
     def __post_init__(self) -> None:
-        if self.n_classes > MAX_CLASSES:
-            raise SapwoodError(
-                "settings.many_classes", column=self.target.name, count=self.n_classes, limit=MAX_CLASSES
-            )
         if len(self.columns) > MAX_COLUMNS or self.n_rows > MAX_ROWS:
             raise SapwoodError("settings.table_too_large", rows=MAX_ROWS, columns=MAX_COLUMNS)
         widest = max(self.columns, key=lambda column: len(column.levels))

@@ -15,7 +15,7 @@ from sapwood.learn.subtrees import grow_whole
 from sapwood.learn.working import take_notes, working_budget
 from sapwood.model.model import Model
 from sapwood.model.settings import Settings
-from sapwood.threads import run_all
+from sapwood.threads import run_one
 
 
 def fit_model(dataset: Dataset, settings: Settings, threads: int = 1) -> Model:
@@ -23,9 +23,7 @@ def fit_model(dataset: Dataset, settings: Settings, threads: int = 1) -> Model:
     plan, n_columns = make_plan(dataset, settings, thorough=True), len(dataset.columns)
     grown = grow_whole(plan, working_budget(n_columns), threads)
     if plan.recipe.gain_ratio:
-        tree, origins = run_all(
-            lambda each: c45.prune(each, plan, settings), [c45.collapse(grown, plan)], 1, dataset.n_cells
-        )[0]
+        tree, origins = run_one(lambda: c45.prune(c45.collapse(grown, plan), plan, settings), threads, dataset.n_cells)
     else:
         tree, origins = harvest(grown, plan)
         tree, kept = prune(tree, settings)

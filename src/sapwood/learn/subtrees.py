@@ -6,7 +6,7 @@ from sapwood.kernels.memory import Array
 from sapwood.kernels.records import DEFERRED
 from sapwood.learn.grower import Grower, Grown
 from sapwood.learn.plan import Plan
-from sapwood.threads import run_all
+from sapwood.threads import run_all, run_one
 
 _CELLS_WORTH_SHARING = 100_000
 
@@ -19,7 +19,7 @@ def grow_whole(plan: Plan, working_budget: float, threads: int) -> Grown:
     # Sharing rows rewrites their weights in place, which two subtrees cannot do at once.
     divisible = threads > 1 and not ordered and not plan.shares_rows and n_cells >= _CELLS_WORTH_SHARING
     defer_below = n_rows // (2 * threads) if divisible else 0
-    grown = run_all(lambda _: top.grow(settings, ordered, defer_below), [None], 1, n_cells)[0]
+    grown = run_one(lambda: top.grow(settings, ordered, defer_below), threads, n_cells)
     deferred = np.flatnonzero(grown.nodes["reason"] == DEFERRED)
     if not len(deferred):
         return grown

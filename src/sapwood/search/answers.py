@@ -1,7 +1,7 @@
 """Held-out answers, stored once for each group of rows that share a class and a node, and their sums."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -35,8 +35,10 @@ class Grouped:
         return np.bincount(self.classes, self.weights, self.n_classes)
 
     def only(self, cell: int) -> "Grouped":
-        index = self.index[:, cell : cell + 1]
-        return Grouped(self.group_of_row, self.classes, self.weights, index, self.labels, self.probabilities)
+        return replace(self, index=self.index[:, cell : cell + 1])
+
+    def widened(self, n_classes: int) -> "Grouped":
+        return replace(self, probabilities=np.pad(self.probabilities, ((0, 0), (0, n_classes - self.n_classes))))
 
 
 def group_answers(answers: Answers, classes: Array, weights: Array | None, stand_ins: Array | None = None) -> Grouped:

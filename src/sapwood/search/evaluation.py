@@ -1,15 +1,15 @@
 """How good one tree's answers on labelled rows are: confusion matrix, measures by class and ROC curves."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from sapwood.columns import Level
+from sapwood.columns import Column, Level
 from sapwood.frames.features import level_places
-from sapwood.frames.targets import encode_classes
+from sapwood.frames.targets import check_class_count, encode_classes
 from sapwood.kernels.memory import Array
 from sapwood.model.model import Model
 from sapwood.model.predict import Answers
@@ -95,16 +95,22 @@ class Evaluation:
         return _frame("measure", list(self.measures), (*self.classes, "macro", "micro"), table).fill_nan(None)
 
 
-def evaluate(model: Model, answers: Answers, y: Any, weights: Array | None = None) -> Evaluation:
-    """A true class that the model never learnt is added after the model's own, and is always answered wrongly."""
-    true = encode_classes(y, len(answers.index))
-    places = np.array(level_places(true.column.levels, model.target), np.intp)
+def evaluate(
+    model: Model, answers: Answers, y: Any, weights: Array | None = None, classes: tuple[Level, ...] = ()
+) -> Evaluation:
+    """A true class that the model never learnt is always answered wrongly.
+
+    It is added after the `classes` met so far, which begin with the model's own.
+    """
+    true, classes = encode_classes(y, len(answers.index)), classes or model.classes
+    places = np.array(level_places(true.column.levels, Column("", "category", classes)), np.intp)
     unknown = np.flatnonzero(places < 0)
-    places[unknown] = len(model.classes) + np.arange(len(unknown))
-    classes = (*model.classes, *(true.column.levels[i] for i in unknown))
-    probabilities = np.pad(answers.distinct_probabilities, ((0, 0), (0, len(unknown))))
-    widened = Answers(answers.ends, answers.index, answers.distinct_labels, probabilities)
-    cost = None if model.settings.cost is None else np.pad(model.settings.cost, (0, len(unknown)), constant_values=1)
+    places[unknown] = len(classes) + np.arange(len(unknown))
+    classes = (*classes, *(true.column.levels[i] for i in unknown))
+    check_class_count(model.target.name, len(classes))
+    extra = (0, len(classes) - len(model.classes))
+    widened = replace(answers, distinct_probabilities=np.pad(answers.distinct_probabilities, ((0, 0), extra)))
+    cost = None if model.settings.cost is None else np.pad(model.settings.cost, extra, constant_values=1)
     return Evaluation(classes, group_answers(widened, places[true.codes], weights), cost)
 
 

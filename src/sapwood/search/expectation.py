@@ -14,7 +14,6 @@ from sapwood.learn.dataset import Dataset
 from sapwood.search.answers import Entries, count_sums
 from sapwood.search.folds import Folds
 from sapwood.search.scoreboard import Scoreboard
-from sapwood.search.selection import pick
 
 _SAMPLES = 500
 _MOST_BLOCKS, _FEWEST_BLOCKS = 400, 40
@@ -50,8 +49,9 @@ class Resampled:
         scores = self.scores[:, cell]
         return float(np.nanstd(scores)) if not np.isnan(scores).all() else 0.0
 
-    def expected_score(self, sizes: Array, margin: float) -> ExpectedScore:
-        winners, left_out = pick(self.scores, sizes, margin), (self.draws == 0).astype(np.float64)
+    def expected_score(self, winners: Array) -> ExpectedScore:
+        """Score each sample's winning cell on the blocks that the sample left out."""
+        left_out = (self.draws == 0).astype(np.float64)
         sums = np.empty((len(winners), self.sums.shape[2]))
         for winner in np.unique(winners):
             sums[winners == winner] = np.einsum("sb,bt->st", left_out[winners == winner], self.sums[:, winner])

@@ -11,6 +11,7 @@ import msgspec
 import numpy as np
 
 from sapwood.errors import SapwoodError
+from sapwood.learn.algorithms import CRITERION_ALIASES
 from sapwood.learn.dataset import Dataset
 from sapwood.learn.fit import fit_model
 from sapwood.learn.options import check_option, recipe_of, resolve
@@ -46,6 +47,14 @@ class Grid:
     @property
     def shape(self) -> tuple[int, ...]:
         return tuple(map(len, self.axes.values()))
+
+    def find(self, wanted: Mapping[str, Any]) -> int:
+        """Return the one cell that has the `wanted` values."""
+        wanted = {name: CRITERION_ALIASES.get(value, value) for name, value in wanted.items()}
+        matches = [cell for cell, params in enumerate(self.params) if wanted.items() <= params.items()]
+        if len(matches) != 1:
+            raise SapwoodError("search.no_such_cell", count=len(matches), axes=list(self.axes))
+        return matches[0]
 
     def with_sizes(self, sizes: Sequence[int]) -> "Grid":
         return replace(self, axes={**self.axes, "max_splits": tuple(sizes)})

@@ -38,6 +38,8 @@ class Search:
     select: str
     seed: int
     threads: int
+    named_cell: int | None = None
+    """The cell that the user chose by its place on the axes; `select` is then "named"."""
 
     @property
     def measure(self) -> Measure:
@@ -74,7 +76,7 @@ class Search:
 
     @cached_property
     def chosen(self) -> int:
-        return int(pick(self.scores, self.sizes, self._margin))
+        return int(pick(self.scores, self.sizes, self._margin)) if self.named_cell is None else self.named_cell
 
     @property
     def tied_with_best(self) -> Array:
@@ -104,7 +106,12 @@ class Search:
 
     @cached_property
     def expected_score(self) -> ExpectedScore:
-        return self._resampled.expected_score(self.sizes, self._margin)
+        samples = self._resampled
+        by_rule = samples.expected_score(pick(samples.scores, self.sizes, self._margin))
+        if self.named_cell is None:
+            return by_rule
+        # Whoever names a cell has seen the scores, so it is trusted no further than the top cell would be.
+        return min(by_rule, samples.expected_score(np.full(len(samples.scores), self.named_cell)))
 
     def evaluation(self, cell: int | None = None) -> Evaluation:
         """Judge a cell's out-of-fold answers; by default the chosen cell's."""

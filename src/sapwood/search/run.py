@@ -32,8 +32,16 @@ class Request:
     options: Mapping[str, Any] = field(default_factory=dict)
     """By the names in `Settings`: one value, several, or None for the default."""
     scoring: str | None = None
-    select: str = "simplest"
+    select: str | Mapping[str, Any] = "simplest"
+    """A rule, or one cell's place on the axes."""
     seed: int = 0
+
+
+def plan_search(dataset: Dataset, request: Request, threads: int = 1) -> tuple[Grid, Measure]:
+    if not isinstance(request.select, Mapping) and request.select not in SELECTIONS:
+        raise SapwoodError("settings.unknown", option="select", value=request.select, hint=suggestion("", SELECTIONS))
+    measure = choose_measure(request.scoring, dataset.n_classes, request.options.get("cost") is not None)
+    return make_grid(dataset, request.algorithm, request.options, not measure.needs_probabilities, threads), measure
 
 
 def run_search(
@@ -44,13 +52,12 @@ def run_search(
     client: Any = None,
     progress: Progress | None = None,
 ) -> Search:
-    if request.select not in SELECTIONS:
-        raise SapwoodError("settings.unknown", option="select", value=request.select, hint=suggestion("", SELECTIONS))
-    measure = choose_measure(request.scoring, dataset.n_classes, request.options.get("cost") is not None)
-    grid = make_grid(dataset, request.algorithm, request.options, not measure.needs_probabilities, threads)
+    grid, measure = plan_search(dataset, request, threads)
     rounds = _Rounds(Runner(dataset, folds, threads, client), measure, progress)
     grid, board = _extend(grid, rounds, dataset.n_rows) if grid.extends else (grid, rounds.score(grid))
-    return Search(dataset, grid, folds, board, request.select, request.seed, threads)
+    if isinstance(request.select, str):
+        return Search(dataset, grid, folds, board, request.select, request.seed, threads)
+    return Search(dataset, grid, folds, board, "named", request.seed, threads, grid.find(request.select))
 
 
 class _Rounds:

@@ -1,0 +1,66 @@
+"""The `sapwood` command. Each command's module only adapts its arguments, and loads only when it is run."""
+
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from sapwood.cli.console import Console
+from sapwood.cli.parser import language_of, parse
+from sapwood.errors import SapwoodError
+from sapwood.language import Message
+
+_MISTAKE, _INTERRUPTED, _BROKEN_PIPE = 2, 130, 141
+
+
+def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")  # A console's code page may lack the user's letters.
+    # Ending by exception lets half-written files be removed.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    status = run(sys.argv[1:])
+    # Python's own exit would tear down every library first, and wait for a kernel that Ctrl-C left running.
+    sys.stderr.flush()
+    os._exit(status)
+
+
+def run(words: Sequence[str]) -> int:
+    """Run one command line, and return its exit status."""
+    console = Console(language_of(words))
+    try:
+        try:
+            arguments = parse(words, console.lang)
+        except SystemExit:  # Help or the version has been printed.
+            sys.stdout.flush()
+            return 0
+        console.quiet, console.json = arguments.quiet, arguments.json
+        _limit_threads(getattr(arguments, "jobs", None))
+        with console:
+            import_module(f"sapwood.cli.{arguments.command}").run(arguments, console)
+        sys.stdout.flush()
+    except SapwoodError as error:
+        console.error(error.message)
+        return _MISTAKE
+    except MemoryError:
+        console.error(Message("cli.out_of_memory"))
+        return _MISTAKE
+    except KeyboardInterrupt:
+        console.error(Message("cli.interrupted"))
+        return _INTERRUPTED
+    except BrokenPipeError:
+        return _BROKEN_PIPE
+    except OSError as error:
+        console.error(Message("cli.system_error", reason=str(error)))
+        return _MISTAKE
+    return 0
+
+
+def _limit_threads(jobs: int | None) -> None:
+    """Libraries read these once, on import."""
+    if "numpy" not in sys.modules:
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if jobs is not None and jobs > 0 and "polars" not in sys.modules:
+        os.environ["POLARS_MAX_THREADS"] = str(jobs)

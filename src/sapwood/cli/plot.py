@@ -1,0 +1,35 @@
+"""`sapwood plot`."""
+
+from argparse import Namespace
+from functools import partial
+from pathlib import Path
+
+from sapwood import files
+from sapwood.cli.console import Console
+from sapwood.errors import SapwoodError
+from sapwood.language import Message
+from sapwood.model.reading import load_model
+from sapwood.plot.figures import check_picture_path
+from sapwood.plot.importance import plot_importance
+from sapwood.plot.tree import plot_tree
+from sapwood.workflow.pictures import save_pictures
+
+
+def run(arguments: Namespace, console: Console) -> None:
+    path = Path(arguments.out)
+    check_picture_path(path)
+    files.check_output(path, [arguments.model, arguments.highlight])
+    if arguments.max_depth is not None and arguments.max_depth < 0:
+        raise SapwoodError("settings.not_a_count", option="--max-depth", value=arguments.max_depth, least=0)
+    model, node = load_model(arguments.model), None
+    if arguments.highlight:
+        from sapwood.workflow.predicting import node_of_row
+
+        node = node_of_row(model, arguments.highlight, arguments.row)
+    if arguments.importance:
+        draw = partial(plot_importance, model, lang=console.lang)
+    else:
+        draw = partial(plot_tree, model, max_depth=arguments.max_depth, highlight=node, lang=console.lang)
+    save_pictures({path: draw}, console.note)
+    console.note(Message("cli.wrote", path=arguments.out))
+    console.result("", {"out": arguments.out})

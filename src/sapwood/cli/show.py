@@ -1,0 +1,19 @@
+"""`sapwood show`."""
+
+from argparse import Namespace
+
+from sapwood.cli.console import Console
+from sapwood.export import export
+from sapwood.model.reading import load_model
+
+
+def run(arguments: Namespace, console: Console) -> None:
+    model = load_model(arguments.model)
+    text = export(model, "view" if arguments.view else "text", console.lang)
+    data: dict[str, object] = {"leaves": model.tree.n_leaves, "text": text}
+    if arguments.working:
+        from sapwood.export.working import working_text
+
+        text += "\n" + working_text(model, console.lang)
+        data |= {"columns": [column.name for column in model.columns], "working": list(model.working.values())}
+    console.result(text, data)

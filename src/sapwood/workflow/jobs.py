@@ -1,0 +1,41 @@
+"""What a user asks for, completely enough to repeat it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from sapwood.language import Language, Message
+from sapwood.search.folds import Validation
+from sapwood.search.run import Progress, Request
+from sapwood.tables import ReadOptions, Roles
+
+
+@dataclass(frozen=True)
+class Data:
+    """A labelled table, and how to read it."""
+
+    path: str
+    options: ReadOptions = field(default_factory=ReadOptions)
+    roles: Roles = field(default_factory=Roles)
+    class_order: Sequence[str] | None = None
+
+
+@dataclass(frozen=True)
+class TuneJob:
+    data: Data
+    request: Request = field(default_factory=Request)
+    validation: Validation = field(default_factory=Validation)
+    predict: str | None = None
+    predict_sheet: str | None = None
+    pictures: Sequence[str] = ()
+    """Formats in which to write every picture, besides the usual two as PNG."""
+    out_of_fold: bool = False
+    lang: Language = "en"
+
+
+@dataclass(frozen=True)
+class Listener:
+    """Hears how a job is going."""
+
+    note: Callable[[Message], None] = lambda _: None
+    stage: Callable[[Message], None] = lambda _: None
+    progress: Progress = lambda _done, _planned: None

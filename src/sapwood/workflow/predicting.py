@@ -1,0 +1,105 @@
+"""Answers the rows of a file, a batch at a time."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from sapwood.errors import SapwoodError
+from sapwood.export.explain import note_column, reason_columns
+from sapwood.frames.features import encode_new
+from sapwood.language import Language, Message
+from sapwood.model.model import Model
+from sapwood.model.predict import answer
+from sapwood.search.answers import pool
+from sapwood.search.evaluation import Evaluation, evaluate
+from sapwood.tables import NewTable, ReadOptions, append_columns, read_new
+from sapwood.workflow.jobs import Listener
+from sapwood.workflow.training import compiled_if_worth_it
+
+_MOST_NOTES = 8
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """What to add to each row besides its prediction."""
+
+    proba: bool = False
+    explain: bool = False
+    lang: Language = "en"
+
+
+def open_new(model: Model, path: str, options: ReadOptions, labelled: bool = False) -> NewTable:
+    needed = {model.columns[j].name for j in model.tested_columns}
+    return read_new(path, options, model.columns, needed, model.source, model.target if labelled else None)
+
+
+def predict(
+    model: Model, path: str, options: ReadOptions, wanted: Wanted, threads: int, listener: Listener
+) -> Iterator[pl.DataFrame]:
+    """Yield the file's rows as typed, with `prediction` and `note` added."""
+    table, classes = open_new(model, path, options), pl.Series(model.classes, strict=False)
+    notes: dict[str, Message] = {}
+    n_rows = 0
+    for batch in table:
+        with _routing(model, batch.values.height):
+            values = encode_new(batch.values, model, by_name=True)
+            answers = answer(model.tree, values, n_jobs=threads)
+            added = {"prediction": classes.gather(answers.labels)}
+            if wanted.proba:
+                by_class = zip(model.classes, answers.probabilities.T, strict=True)
+                added |= {f"probability_{name}": pl.Series(shares) for name, shares in by_class}
+            if wanted.explain:
+                added |= reason_columns(model, values, answers, wanted.lang)
+            added["note"], summaries = note_column(model, values, batch.values, wanted.lang)
+        if len(notes) < _MOST_NOTES:
+            notes |= {note.text(): note for note in summaries}
+        n_rows += values.n_rows
+        listener.stage(Message("cli.predicting", count=n_rows))
+        yield append_columns(batch.original, added)
+    for note in (*table.notes, *notes.values()):
+        listener.note(note)
+
+
+def evaluate_file(model: Model, path: str, options: ReadOptions, threads: int, listener: Listener) -> Evaluation:
+    table, evaluations = open_new(model, path, options, labelled=True), []
+    classes, n_unlabelled = model.classes, 0
+    for batch in table:
+        n_unlabelled += batch.values[model.target.name].null_count()
+        labelled = batch.values.filter(batch.values[model.target.name].is_not_null())
+        if labelled.height:
+            with _routing(model, labelled.height):
+                answers = answer(model.tree, encode_new(labelled, model, by_name=True), n_jobs=threads)
+            evaluations.append(evaluate(model, answers, labelled[model.target.name], classes=classes))
+            classes = evaluations[-1].classes
+    if not evaluations:
+        raise SapwoodError("cli.nothing_labelled", file=path, column=model.target.name)
+    notes = list(table.notes)
+    if n_unlabelled:
+        notes.append(Message("tables.unlabelled", column=model.target.name, count=n_unlabelled))
+    if unknown := list(classes[len(model.classes) :]):
+        notes.append(Message("cli.unknown_classes", names=unknown[:10] + ["…"] * (len(unknown) > 10)))
+    for note in notes:
+        listener.note(note)
+    return Evaluation(classes, pool([each.answers.widened(len(classes)) for each in evaluations]), evaluations[-1].cost)
+
+
+def node_of_row(model: Model, path: str, row: int) -> int:
+    """Return the node at which one row of a file ends. Rows count from 1."""
+    passed = 0
+    for batch in open_new(model, path, ReadOptions()):
+        if passed < row <= passed + batch.values.height:
+            with _routing(model, 1):
+                return int(
+                    answer(model.tree, encode_new(batch.values.slice(row - passed - 1, 1), model, by_name=True)).ends[0]
+                )
+        passed += batch.values.height
+    raise SapwoodError("cli.no_such_row", file=path, row=row, count=passed)
+
+
+def _routing(model: Model, n_rows: int) -> AbstractContextManager[None]:
+    """A row's step down a tree costs about a quarter of what one cell costs in growing it."""
+    tree = model.tree
+    return compiled_if_worth_it(int(n_rows * np.sum(tree.node_weights[~tree.is_leaf]) / tree.node_weights[0]) // 4)

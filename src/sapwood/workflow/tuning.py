@@ -1,0 +1,143 @@
+"""The `tune` job: search, choose, refit, draw, save and predict."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from sapwood import files
+from sapwood.frames.targets import encode_groups, encode_times
+from sapwood.language import Message
+from sapwood.learn.dataset import Dataset
+from sapwood.model.writing import save_model
+from sapwood.report import Provenance, build_report
+from sapwood.search.folds import Folds, make_folds
+from sapwood.search.recording import families
+from sapwood.search.result import Search
+from sapwood.search.run import plan_search, run_search
+from sapwood.tables import ReadOptions, TableWriter, TrainingTable, fits_a_sheet, read_new, write_table
+from sapwood.workflow.jobs import Listener, TuneJob
+from sapwood.workflow.pictures import save_pictures
+from sapwood.workflow.predicting import Wanted, predict
+from sapwood.workflow.repeating import as_command, as_script
+from sapwood.workflow.results import grid_frame, search_result, to_json
+from sapwood.workflow.training import compiled_if_worth_it, load
+
+PICTURES = ("heatmap", "tree", "sizes", "confusion", "roc", "importance")
+_ALWAYS = ("model.json", "result.json", "grid.csv", "report.html", "train.py")
+_PREDICTIONS = ("predictions.xlsx", "predictions.parquet")
+
+
+@dataclass(frozen=True)
+class Run:
+    search: Search
+    result: dict[str, Any]
+    """What `result.json` holds."""
+    written: list[str]
+    predicted: dict[Any, int]
+    """How many new rows got each class."""
+
+
+def tune(job: TuneJob, folder: Path, threads: int, listener: Listener, client: Any = None) -> Run:
+    """`result.json` is written last but for the predictions, so a folder that has it holds a finished search."""
+    names = [*_ALWAYS, *_picture_names(job), *["out_of_fold.csv"] * job.out_of_fold]
+    for name in [*names, *_PREDICTIONS * bool(job.predict)]:
+        files.check_output(folder / name, [job.data.path, job.predict])
+    table, dataset = load(job.data, listener)
+    predictions = _predictions_name(job, dataset)
+    folds = _folds(job, table, dataset)
+    with compiled_if_worth_it(dataset.n_cells * _count_trees(job, dataset, folds)):
+        listener.stage(Message("cli.searching"))
+        search = run_search(dataset, job.request, folds, threads, client, listener.progress)
+        listener.stage(Message("cli.growing"))
+        result = search_result(search, [*table.notes, *search.notes], job.lang)
+        for note in search.notes:
+            listener.note(note)
+        save_model(search.model, folder / "model.json")
+        listener.stage(Message("cli.writing"))
+        _write_account(job, table, search, folder, listener)
+    files.write_bytes(folder / "result.json", to_json(result))
+
+    predicted = _write_predictions(job, search, folder / predictions, threads, listener) if predictions else {}
+    if stale := [name for name in _PREDICTIONS if name != predictions and (folder / name).exists()]:
+        listener.note(Message("cli.stale", names=stale))
+    return Run(search, result, names + [predictions] * bool(predictions), predicted)
+
+
+def _folds(job: TuneJob, table: TrainingTable, dataset: Dataset) -> Folds:
+    groups = None if table.group is None else encode_groups(table.group, dataset.n_rows)
+    times = None if table.time is None else encode_times(table.time, dataset.n_rows)
+    return make_folds(dataset, job.validation, groups, times)
+
+
+def _count_trees(job: TuneJob, dataset: Dataset, folds: Folds) -> int:
+    """Count roughly, before any kernel runs, the trees that a search grows or prunes."""
+    options = job.request.options
+    if options.get("ccp_alpha") == "path":
+        options = {**options, "ccp_alpha": 0}
+    grid, _ = plan_search(dataset, replace(job.request, options=options))
+    n_families = len(families(grid.cells, dataset.n_classes))
+    per_fold = len(grid.cells) / 2 if grid.base.algorithm == "c45" else n_families + len(grid.cells) / 300
+    return math.ceil(per_fold * (len(folds) + 1))
+
+
+def _picture_names(job: TuneJob) -> list[str]:
+    every = (f"{name}.{suffix}" for suffix in job.pictures for name in PICTURES)
+    return list(dict.fromkeys(["heatmap.png", "tree.png", *every]))
+
+
+def _write_account(job: TuneJob, table: TrainingTable, search: Search, folder: Path, listener: Listener) -> None:
+    write_table(grid_frame(search), folder / "grid.csv")
+    if job.out_of_fold:
+        answers = search.out_of_fold()
+        rows = answers["row"] if table.rows is None else table.rows.gather(answers["row"])
+        write_table(answers.with_columns(row=rows + 1, fold=answers["fold"] + 1), folder / "out_of_fold.csv")
+    files.write_text(folder / "train.py", as_script(job, table))
+    provenance = Provenance(as_command(job), Path(table.reading.file).name, table.reading, table.notes)
+    files.write_text(folder / "report.html", build_report(search, provenance, job.lang))
+    drawings = {folder / name: drawing(Path(name).stem, search, job) for name in _picture_names(job)}
+    save_pictures(drawings, listener.note)
+
+
+def drawing(name: str, search: Search, job: TuneJob) -> Callable[[], Any]:
+    """Return what draws one of `PICTURES`."""
+    from sapwood.plot import confusion, heatmap, importance, roc, sizes, tree
+
+    plots: dict[str, tuple[Callable[..., Any], Any]] = {
+        "heatmap": (heatmap.plot_heatmap, search),
+        "sizes": (sizes.plot_sizes, search),
+        "tree": (tree.plot_tree, search.model),
+        "importance": (importance.plot_importance, search.model),
+        "confusion": (confusion.plot_confusion, search.evaluation()),
+        "roc": (roc.plot_roc, search.evaluation()),
+    }
+    return partial(*plots[name], lang=job.lang)
+
+
+def _new_file_options(job: TuneJob) -> ReadOptions:
+    return replace(job.data.options, names=(), header=None, sheet=job.predict_sheet)
+
+
+def _predictions_name(job: TuneJob, dataset: Dataset) -> str:
+    """Open the new file before the search, so that a slip in it costs no waiting, and see whether it fits a sheet."""
+    if not job.predict:
+        return ""
+    n_rows = 0
+    for batch in read_new(job.predict, _new_file_options(job), dataset.columns, (), dataset.source):
+        n_rows += batch.original.height
+        if not fits_a_sheet(n_rows, batch.original.width + 2):
+            return _PREDICTIONS[1]
+    return _PREDICTIONS[0]
+
+
+def _write_predictions(job: TuneJob, search: Search, path: Path, threads: int, listener: Listener) -> dict[Any, int]:
+    counts = dict.fromkeys(search.model.classes, 0)
+    batches = predict(search.model, job.predict or "", _new_file_options(job), Wanted(lang=job.lang), threads, listener)
+    with TableWriter(path) as writer:
+        for batch in batches:
+            writer.write(batch)
+            for name, count in batch["prediction"].value_counts().iter_rows():
+                counts[name] += count
+    return counts
