@@ -36,7 +36,7 @@ def scan_rows(
     least, most = scope["min_size"], pool[k + SIZE] - scope["min_size"]
     lightest, heaviest = scope["min_weight"], pool[k + WEIGHT] - scope["min_weight"]
     best, best_place, best_weight, n_cuts = -np.inf, -1, 0.0, 0
-    follows_cut = False
+    gap, follows_cut = scope["gap"], False
     for i in range(values.size - 1):
         row = rows[i]
         label = labels[row]
@@ -44,12 +44,13 @@ def scan_rows(
         left[local[label]] += weight
         left_weight += weight
         size += weight if by_weight else 1.0
-        if not (values[i] < values[i + 1] and least <= size <= most and lightest <= left_weight <= heaviest):
+        if not (values[i] + gap < values[i + 1] and least <= size <= most and lightest <= left_weight <= heaviest):
             follows_cut = False
             continue
         n_cuts += 1
         # Gain is convex along a run of one class, so a cut inside it loses to one of the run's two ends.
-        if follows_cut and labels[rows[i + 1]] == label and i + 2 < values.size and values[i + 1] < values[i + 2]:
+        in_run = follows_cut and labels[rows[i + 1]] == label
+        if in_run and i + 2 < values.size and values[i + 1] + gap < values[i + 2]:
             next_weight = weights[rows[i + 1]] if weights.size else 1.0
             if size + (next_weight if by_weight else 1.0) <= most and left_weight + next_weight <= heaviest:
                 continue
@@ -70,7 +71,8 @@ def scan_edges(n_groups: int, side: int, rough: int, found: Record, xlogx: Array
     best, best_edge, n_cuts = -np.inf, 0, 0
     for edge in range(1, n_groups):
         left = scratch.running[at(edge)]
-        if leaves_enough(scope, left[at(k + SIZE)], left[at(k + WEIGHT)], pool):
+        apart = scratch.group_values[at(edge - 1)] + scope["gap"] < scratch.group_values[at(edge)]
+        if apart and leaves_enough(scope, left[at(k + SIZE)], left[at(k + WEIGHT)], pool):
             n_cuts += 1
             candidate = gain(criterion, left, left[at(k + WEIGHT)], pool, k, xlogx)
             if candidate > best + tolerance:

@@ -177,7 +177,7 @@ def _set_pool(column: Record, has_missing: bool, rules: Record, xlogx: Array, sc
             pool[k + INFORMATION] -= information(missing, k, xlogx)
         elif rules["criterion"] == ENTROPY:
             pool[k + INFORMATION] = information(pool, k, xlogx)
-    scope["min_size"], scope["min_weight"] = rules["min_leaf"], rules["min_weight"]
+    scope["min_size"], scope["min_weight"], scope["gap"] = rules["min_leaf"], rules["min_weight"], column["gap"]
     if rules["gain_ratio"]:
         by_share = 0.1 * pool[k + WEIGHT] / rules["declared_classes"]
         if column["method"] == BY_CUT and by_share > rules["min_leaf"] + C45_TIE:

@@ -46,8 +46,8 @@ def _record(floats: str = "", integers: str = "") -> np.dtype:
 BINNING = _record("low scale", "first_bin n_bins exact steps")
 """A column's bins, the last for missing values. `exact`: each other bin holds one value. One bin: not binned."""
 
-COLUMN = _record("", "method first_bin n_bins exact level_start n_declared averaged")
-"""How one tree treats a column. `n_bins` is 0 if its histogram is not to be used."""
+COLUMN = _record("gap", "method first_bin n_bins exact level_start n_declared averaged")
+"""How one tree treats a column. `n_bins` is 0 if its histogram is not to be used. A cut needs more than `gap`."""
 
 RULES = _record(
     "min_leaf min_weight quantum rows_per_class key_unit",
@@ -71,7 +71,7 @@ FOUND = _record(
 """A column's best split of the node being searched. `rough`: found among bin edges alone.
 `bounded`: only the bins that could beat the other columns were opened."""
 
-SCOPE = _record("min_size min_weight tolerance", "k criterion by_weight")
+SCOPE = _record("min_size min_weight gap tolerance", "k criterion by_weight")
 """Facts of the node being searched. It has `k` classes."""
 
 

@@ -17,6 +17,8 @@ MOST_ROWS_WORKED_IN_FULL = 1000
 """Up to here the working shows every column's true best cut, which on a larger table would slow the fit."""
 _MANY_LEVELS = 0.3
 """C4.5 leaves a column with this many levels a row out of its average gain."""
+_C45_GAP, _C45_NARROW = 1e-5, 1e-3
+"""C4.5 cuts only between values more than the gap apart. We spare narrow columns, which that would leave unused."""
 _EXACT_BIN_COST, _INEXACT_BIN_COST = 0.2, 0.4
 """What one bin of one class costs at a node, in rows sorted."""
 
@@ -53,6 +55,8 @@ def make_plan(dataset: Dataset, settings: Settings, rows: Array | None = None, t
                 columns["n_declared"][j] = len(declared[j])
         elif recipe.most_values_branched and _has_few_values(dataset, j, rows, recipe.most_values_branched):
             columns["method"][j], level_room[j] = BY_VALUE, recipe.most_values_branched + 1
+        elif recipe.gain_ratio and _spans_more_than(dataset.values.column(j), rows, _C45_NARROW):
+            columns["gap"][j] = _C45_GAP
     columns["level_start"] = level_room.cumsum() - level_room
     if recipe.gain_ratio:
         few_levels = columns["n_declared"] < _MANY_LEVELS * len(rows)
@@ -110,6 +114,10 @@ def _has_few_values(dataset: Dataset, j: int, rows: Array, limit: int) -> bool:
         return True
     column = dataset.values.column(j)
     return all(np.count_nonzero(~np.isnan(np.unique(column[some]))) <= limit for some in (rows[:200], rows))
+
+
+def _spans_more_than(column: Array, rows: Array, width: float) -> bool:
+    return any(np.fmax.reduce(column[some]) > float(np.fmin.reduce(column[some])) + width for some in (rows[:50], rows))
 
 
 @cache

@@ -157,7 +157,8 @@ class Tree:
         for name in ("cut", "column", "branches", "test", "missing", "level_count"):
             routes[name] = self.nodes[name]
         if self.inclusive:
-            routes["cut"] = np.nextafter(routes["cut"], np.inf)
+            with np.errstate(over="ignore"):
+                routes["cut"] = np.nextafter(routes["cut"], np.inf)
         routes["first_child"], routes["level_start"] = self.first_child, self.level_start
         routes["unseen"] = STOP if self.unseen_stops else self.nodes["missing"]
         return routes

@@ -4,12 +4,15 @@ Coarse tables repeat rows by nature. There, rows that agree in all columns but o
 many full repeats chance would bring, however the columns depend on each other. Copies far outnumber that.
 """
 
+import math
+
 import numpy as np
 
 from sapwood.kernels.memory import Array
 from sapwood.model.values import Values
 
-_BEYOND_CHANCE = 2
+_CLUSTERING = 6
+"""Rows that agree in the other columns are this much likelier than any two to agree in the last, at most."""
 _FEWEST_REPEATED = 3
 _FEWEST_DISTINCT = 20
 """A table of fewer distinct rows is coarse, whatever its columns."""
@@ -29,17 +32,27 @@ def find_copies(values: Values) -> Array | None:
     if n_repeated < _FEWEST_REPEATED or len(distinct) < _FEWEST_DISTINCT:
         return None
 
-    all_pairs = values.n_rows * (values.n_rows - 1) / 2
-    if_independent, from_near_pairs = len(distinct) ** 2 / 2, 0.0
+    if_independent, from_near_pairs = values.n_rows**2 / 2, 0.0
     for j in range(values.n_columns):
-        column = _hash(values.column(j), j)
-        agreement = _count_pairs(column) / all_pairs
+        column = values.column(j)[firsts]
+        own_hashes = _hash(column, j)
+        agreement = max(_count_pairs(own_hashes) / math.comb(len(firsts), 2), _coarseness(values.column(j)))
         if_independent *= agreement
-        if agreement < 1:
-            from_near_pairs += _count_pairs(distinct - column[firsts]) * agreement / (1 - agreement)
-        if n_repeated < _BEYOND_CHANCE * from_near_pairs:
+        odds = _CLUSTERING * agreement / max(1 - agreement, 0.1)
+        from_near_pairs += _count_pairs(distinct - own_hashes) * odds
+        if n_repeated < from_near_pairs:
             return None
-    return firsts.argsort().argsort()[numbers] if n_repeated > _BEYOND_CHANCE * if_independent else None
+    return firsts.argsort().argsort()[numbers] if n_repeated > _CLUSTERING * if_independent else None
+
+
+def _coarseness(column: Array) -> float:
+    """Return about how often two values would agree, going by the column's finest step and its spread."""
+    known = np.sort(column[np.isfinite(column)]).astype(np.float64) / 4
+    steps = np.diff(known)
+    if not steps.any():
+        return 1.0
+    step, spread = steps[steps > 0].min(), known[3 * len(known) // 4] - known[len(known) // 4]
+    return float(step / (step + 2 * spread))
 
 
 def join_groups(first: Array, second: Array) -> Array:

@@ -1,0 +1,44 @@
+"""Weka 3.6.14's J48 on its own example tables: leaves, nodes and training rows right."""
+
+import numpy as np
+import pytest
+
+from sapwood import TreeClassifier, read_table
+
+J48 = {
+    "weather.nominal": ((5, 8, 14), (5, 8, 14)),
+    "weather.numeric": ((5, 8, 14), (5, 8, 14)),
+    "contact-lenses": ((4, 7, 22), (4, 7, 22)),
+    "iris": ((5, 9, 147), (5, 9, 147)),
+    "labor": ((3, 5, 50), (13, 22, 55)),
+    "vote": ((6, 11, 423), (19, 37, 426)),
+    "breast-cancer": ((4, 6, 217), (152, 179, 252)),
+    "soybean": ((61, 93, 658), (121, 175, 668)),
+    "credit-g": ((103, 140, 855), (359, 466, 940)),
+    "diabetes": ((20, 39, 646), (22, 43, 648)),
+    "glass": ((30, 59, 206), (30, 59, 206)),
+    "ionosphere": ((18, 35, 350), (18, 35, 350)),
+    "segment-challenge": ((34, 67, 1485), (41, 81, 1490)),
+}
+
+
+@pytest.mark.parametrize("prune", [True, False])
+@pytest.mark.parametrize("name", J48)
+def test_the_tree_is_j48s(public_data, name, prune):
+    table = read_table(public_data / "arff" / f"{name}.arff")
+    X, y = table[:, :-1], table[:, -1]
+    tree = TreeClassifier(algorithm="c45", prune=prune).fit(X, y)
+    right = int((tree.predict(X) == y.to_numpy()).sum())
+    assert (tree.get_n_leaves(), len(tree.model_.tree), right) == J48[name][not prune]
+
+
+def test_a_missing_value_blends_the_branches_by_their_training_weight():
+    X, y = [["sun"]] * 6 + [["rain"]] * 3 + [[None]], ["go"] * 6 + ["stay"] * 4
+    tree = TreeClassifier(algorithm="c45").fit(X, y)
+    assert tree.model_.tree.counts[1:] == pytest.approx(np.array([[0, 3 + 1 / 3], [6, 2 / 3]]))
+    assert tree.predict_proba([[None], ["snow"]]) == pytest.approx(np.array([[0.6, 0.4]] * 2))
+
+
+def test_a_cut_is_a_value_of_the_column_and_belongs_to_the_left():
+    tree = TreeClassifier(algorithm="c45").fit([[1], [2], [3], [9], [10], [11]], list("aaabbb"))
+    assert tree.predict([[3], [3.001]]).tolist() == ["a", "b"]
