@@ -1,5 +1,6 @@
 """The search, as a scikit-learn classifier."""
 
+import copy
 from collections.abc import Sequence
 from functools import cached_property
 from numbers import Integral
@@ -94,6 +95,14 @@ class TreeSearchCV(TreeEstimator):
         client: Any = None,
     ) -> None:
         self._keep(locals())
+
+    def __sklearn_clone__(self) -> Self:
+        """A connection to a cluster cannot be copied, so a clone shares it."""
+        unconnected = copy.copy(self)
+        return super(TreeSearchCV, unconnected).__sklearn_clone__().set_params(client=self.client)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return super().__getstate__() | {"client": None}
 
     def fit(
         self,

@@ -36,6 +36,11 @@ class Values:
                 raise ValueError("Columns differ in length.")
             self.layout = np.array([(each.ctypes.data, each.strides[0], each.itemsize) for each in columns], LAYOUT)
 
+    @classmethod
+    def blank(cls, n_rows: int, n_columns: int) -> "Values":
+        """Return a table of missing values that takes no memory."""
+        return cls(np.broadcast_to(np.nan, (n_rows, n_columns)))
+
     @property
     def n_columns(self) -> int:
         return len(self.layout)
@@ -43,8 +48,16 @@ class Values:
     def column(self, index: int) -> Array:
         return self.source[:, index] if isinstance(self.source, np.ndarray) else self.source[index]
 
+    def fingerprint(self) -> int:
+        """Return a number that all but surely changes if the owner of the memory edits or reorders it."""
+        arrays = [self.source] if isinstance(self.source, np.ndarray) else self.source
+        step = max(1, self.n_rows // 64)
+        return hash(tuple((int(each.view(f"u{each.itemsize}").sum()), each[::step].tobytes()) for each in arrays))
+
     def __reduce__(self) -> tuple[Any, ...]:
         # Addresses mean nothing in a copy or in another process.
+        if isinstance(self.source, np.ndarray) and self.source.strides == (0, 0) and np.isnan(self.source[:1]).all():
+            return Values.blank, self.source.shape
         return Values, (self.source,)
 
 

@@ -1,17 +1,20 @@
 """A finished search."""
 
 import math
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from sapwood.errors import SapwoodError
 from sapwood.kernels.memory import Array
 from sapwood.language import Message
 from sapwood.learn.dataset import Dataset
 from sapwood.learn.fit import fit_model
 from sapwood.model.model import Model
+from sapwood.model.values import Values
 from sapwood.search.answers import Grouped
 from sapwood.search.evaluation import Evaluation
 from sapwood.search.expectation import ExpectedScore, Resampled, resample
@@ -40,6 +43,16 @@ class Search:
     threads: int
     named_cell: int | None = None
     """The cell that the user chose by its place on the axes; `select` is then "named"."""
+    fingerprint: int | None = None
+    """Of the table when it was searched. It is read in place, and its owner may change it later."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle travels as a model does, so the table stays behind. What needs it is worked out first."""
+        with suppress(SapwoodError):
+            self.recorded_trees()
+        blank = Values.blank(self.dataset.n_rows, len(self.dataset.columns))
+        state = {"model": self.model, "dataset": replace(self.dataset, values=blank, _bins=None), "fingerprint": None}
+        return vars(self) | state
 
     @property
     def measure(self) -> Measure:
@@ -86,14 +99,23 @@ class Search:
     @cached_property
     def model(self) -> Model:
         """The chosen cell, fitted to all rows."""
-        return self.refit(self.chosen)
+        return fit_model(self.dataset, self.grid.cells[self.chosen], self.threads)
 
     def refit(self, cell: int) -> Model:
-        return fit_model(self.dataset, self.grid.cells[cell], self.threads)
+        return fit_model(self._table_as_searched(), self.grid.cells[cell], self.threads)
 
     def recorded_trees(self) -> list[Recorded]:
         """Grow on all rows the few trees from which every cell's `refit` can be cut."""
-        cells, dataset = self.grid.cells, self.dataset
+        return self._recorded
+
+    def _table_as_searched(self) -> Dataset:
+        if self.fingerprint != self.dataset.values.fingerprint():
+            raise SapwoodError("search.table_changed")
+        return self.dataset
+
+    @cached_property
+    def _recorded(self) -> list[Recorded]:
+        cells, dataset = self.grid.cells, self._table_as_searched()
         tasks = families(cells, dataset.n_classes)
         by_family = run_all(
             lambda each: list(record(dataset, cells, each)), tasks, self.threads, dataset.n_cells * len(tasks)

@@ -55,9 +55,8 @@ def run_search(
     grid, measure = plan_search(dataset, request, threads)
     rounds = _Rounds(Runner(dataset, folds, threads, client), measure, progress)
     grid, board = _extend(grid, rounds, dataset.n_rows) if grid.extends else (grid, rounds.score(grid))
-    if isinstance(request.select, str):
-        return Search(dataset, grid, folds, board, request.select, request.seed, threads)
-    return Search(dataset, grid, folds, board, "named", request.seed, threads, grid.find(request.select))
+    select, cell = (request.select, None) if isinstance(request.select, str) else ("named", grid.find(request.select))
+    return Search(dataset, grid, folds, board, select, request.seed, threads, cell, dataset.values.fingerprint())
 
 
 class _Rounds:
