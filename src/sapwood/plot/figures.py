@@ -1,0 +1,63 @@
+"""Turns scenes into matplotlib figures, and figures into files. Importing it does not load matplotlib."""
+
+import io
+import math
+import threading
+import warnings
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from sapwood import files
+from sapwood.errors import SapwoodError
+from sapwood.plot.scene import Scene
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+Format = Literal["png", "svg", "pdf"]
+FORMATS: tuple[Format, ...] = ("png", "svg", "pdf")
+
+_UNDATED: dict[str, dict[str, Any]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+_SHARP_DPI, _LEGIBLE_DPI = 192, 120
+_USUAL_PIXELS, _MOST_PIXELS, _LONGEST_SIDE = 6e6, 60e6, 32_000
+_LOCK = threading.Lock()
+
+
+def draw(scene: Scene, ax: "Axes | None") -> "Axes":
+    """Paint a scene to fill `ax`, or on a new figure of the scene's own size."""
+    from sapwood.plot.painter import new_axes, paint
+
+    return paint(scene, new_axes(scene) if ax is None else ax)
+
+
+def render(ax: "Axes", format: Format) -> bytes:
+    """Return the whole figure that `ax` is on as a file, the same bytes every time."""
+    import matplotlib
+
+    figure, file = ax.get_figure(root=True), io.BytesIO()
+    assert figure is not None
+    options: dict[str, Any] = {"metadata": _UNDATED[format]}
+    if format == "png":
+        options |= {"dpi": _dpi(*figure.get_size_inches()), "pil_kwargs": {"compress_level": 3}}
+    # Without a salt, an SVG's element ids are random. It can only be set globally, hence the lock.
+    with _LOCK, matplotlib.rc_context({"svg.hashsalt": "sapwood"}), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", r"Glyph \d+ .* missing from")  # `MissingGlyphs` has said so, once.
+        figure.savefig(file, format=format, **options)
+    return file.getvalue()
+
+
+def check_picture_path(path: files.AnyPath) -> Format:
+    """Return the format that a file's name asks for, or refuse the name."""
+    for format in FORMATS:
+        if Path(path).suffix.lower() == f".{format}":
+            return format
+    raise SapwoodError("plot.bad_suffix", path=str(path))
+
+
+def save_picture(ax: "Axes", path: files.AnyPath) -> None:
+    files.write_bytes(path, render(ax, check_picture_path(path)))
+
+
+def _dpi(width: float, height: float) -> float:
+    wanted = min(_SHARP_DPI, max(_LEGIBLE_DPI, math.sqrt(_USUAL_PIXELS / (width * height))))
+    return min(wanted, math.sqrt(_MOST_PIXELS / (width * height)), _LONGEST_SIDE / max(width, height))

@@ -1,0 +1,36 @@
+"""How pictures and the report write their figures."""
+
+import math
+
+from sapwood.language import Language, say
+
+UNDEFINED = "–"
+
+
+def score_text(score: float) -> str:
+    if math.isnan(score):
+        return UNDEFINED
+    if abs(score) >= 1e5:
+        return f"{score:.2e}"
+    return f"{score:z.{3 - sum(abs(score) >= limit for limit in (10, 100, 1000))}f}"
+
+
+def count_text(count: float) -> str:
+    """Rows may be fractions, where C4.5 shares them or they have weights."""
+    if count >= 1e12 or 0 < count < 0.1:
+        return f"{count:.2g}"
+    return f"{count:,.0f}" if count >= 1000 else f"{count:,.1f}".removesuffix(".0")
+
+
+def share_text(share: float, decimals: int = 0) -> str:
+    """Only all is 100% and only none is 0%."""
+    if math.isnan(share):
+        return UNDEFINED
+    step = 10 ** -(decimals + 2)
+    if 1e-12 < share < step / 2:
+        return f"<{step:.{decimals}%}"
+    return f">{1 - step:.{decimals}%}" if 1 - step / 2 <= share < 1 - 1e-12 else f"{share:z.{decimals}%}"
+
+
+def rows_text(count: float, lang: Language) -> str:
+    return say("plot.rows", lang, count=count, rows=count_text(count))

@@ -1,0 +1,94 @@
+"""The part of the report that answers clicks: the heatmap, and each cell's tree and confusion matrix."""
+
+import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from markupsafe import Markup
+
+from sapwood.export.conditions import route_notes
+from sapwood.export.wording import one_line
+from sapwood.language import Language, say
+from sapwood.model.model import Model
+from sapwood.plot.colours import class_colour
+from sapwood.plot.confusion import commonest
+from sapwood.plot.heatmap import heatmap_scene
+from sapwood.plot.outline import outline
+from sapwood.plot.text import shorten
+from sapwood.plot.tree import class_key
+from sapwood.report.gallery import MOST_TIPS, Exhibit, Gallery, exhibit_model, make_gallery
+from sapwood.report.sentences import cell_text, figure
+from sapwood.report.svg import bounds, scene_svg
+
+if TYPE_CHECKING:
+    from sapwood.search.result import Search
+
+_MOST_CLASSES, _MOST_COUNTS = 30, 150_000
+
+
+@dataclass(frozen=True)
+class Explorer:
+    heatmap: Markup
+    tree: Exhibit
+    drawn_nodes: list[int]
+    gallery: Gallery
+    key: list[tuple[str, str]]
+    routes: list[str]
+    classes: list[str]
+    """Those of the confusion matrix."""
+    confusion: list[tuple[float, list[float]]]
+    """By true class: its rows, and how they were answered."""
+    caption: str
+    data: dict[str, Any]
+    """What the script needs."""
+
+
+def make_explorer(search: "Search", chosen: int, model: Model, lang: Language) -> Explorer:
+    scene, shown = heatmap_scene(search, chosen, lang), outline(model.tree, MOST_TIPS)
+    tree, gallery = exhibit_model(model, shown, lang), make_gallery(search, set(scene.spots) - {chosen}, lang)
+    most_classes = min(_MOST_CLASSES, math.isqrt(_MOST_COUNTS // len(scene.spots)))
+    labels = commonest(search.dataset.class_totals(), most_classes)
+    names = [one_line(shorten(str(name), 1, 60)) for name in model.classes]
+
+    cells, spots = {}, []
+    for cell, box in scene.spots.items():
+        place = gallery.by_cell.get(cell)
+        exhibit = tree if place is None else gallery.exhibits[place]
+        caption, confusion = _caption(search, cell, exhibit.n_leaves, lang), _confusion(search, cell, labels)
+        cells[cell] = {"tree": place, "note": exhibit.note, "caption": caption, "confusion": confusion}
+        spots.append(f'<rect {bounds(box)} data-cell="{cell}" data-test="cell"/>')
+    overlay = f'<g class="spots" fill="transparent">{"".join(spots)}</g>'
+    data = {
+        "chosen": chosen,
+        "cells": cells,
+        "classes": [(name, class_colour(label)) for label, name in enumerate(names)],
+        "words": {name: say(f"report.{name}", lang) for name in ("fold", "unfold", "other_rows")},
+    }
+    return Explorer(
+        heatmap=scene_svg(scene, say("report.search", lang), overlay),
+        tree=tree,
+        drawn_nodes=[twig.node for twig in shown.twigs if not twig.bundled],
+        gallery=gallery,
+        key=class_key(model, lang),
+        routes=route_notes(model, lang),
+        classes=[names[label] for label in labels],
+        confusion=_confusion(search, chosen, labels),
+        caption=_caption(search, chosen, tree.n_leaves, lang),
+        data=data,
+    )
+
+
+def _caption(search: "Search", cell: int, n_leaves: int, lang: Language) -> str:
+    score = {"score": search.measure.title, "value": figure(search, search.scores[cell])}
+    return say("report.caption", lang, cell=cell_text(search, cell, lang), count=n_leaves, **score)
+
+
+def _confusion(search: "Search", cell: int, labels: list[int]) -> list[tuple[float, list[float]]]:
+    whole = search.evaluation(cell).confusion
+    table = np.column_stack((whole.sum(axis=1)[labels], whole[np.ix_(labels, labels)]))
+    if (table == table.round()).all() and table.max() < 1e15:
+        lines = table.astype(np.int64).tolist()
+    else:
+        lines = [[float(f"{count:.6g}") for count in line] for line in table.tolist()]
+    return [(line[0], line[1:]) for line in lines]

@@ -1,0 +1,124 @@
+"""Gathers the report's parts and fills its page."""
+
+import base64
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from markupsafe import Markup
+
+from sapwood.export.rules import Rule, closing_lines, leaf_rules
+from sapwood.language import Language, Message, say
+from sapwood.model.model import Model
+from sapwood.plot.colours import class_colour
+from sapwood.plot.confusion import commonest
+from sapwood.plot.importance import importance_scene
+from sapwood.plot.roc import roc_scene
+from sapwood.plot.sizes import sizes_scene
+from sapwood.report.explorer import make_explorer
+from sapwood.report.rendering import ASSETS, BASE_CSS, fill
+from sapwood.report.sentences import figure, interval, model_of, sentences
+from sapwood.report.svg import scene_svg
+from sapwood.version import __version__
+
+if TYPE_CHECKING:
+    from sapwood.search.evaluation import Evaluation
+    from sapwood.search.result import Search
+    from sapwood.tables.reading import Reading
+
+_MOST_RULES, _MOST_RULE_CHARACTERS, _MOST_MEASURED = 200, 100_000, 100
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """Where a search came from."""
+
+    command: str = ""
+    source: str = ""
+    """The name of the table's file."""
+    reading: "Reading | None" = None
+    notes: Sequence[Message] = ()
+    """From reading the file."""
+
+
+def build_report(search: "Search", provenance: Provenance, lang: Language, chosen: int | None = None) -> str:
+    """Return the whole page. `chosen` is a cell that the user took instead of the search's own choice."""
+    cell = search.chosen if chosen is None else chosen
+    model, evaluation = model_of(search, cell), search.evaluation(cell)
+    explorer = make_explorer(search, cell, model, lang)
+    script = "".join(_asset(f"{name}.js") for name in ("viewer", "report"))
+    return fill(
+        "report.html",
+        lang,
+        search=search,
+        model=model,
+        provenance=provenance,
+        version=__version__,
+        sentences=sentences(search, cell, model, lang),
+        expected=figure(search, search.expected_score.value),
+        interval=interval(search),
+        baseline=figure(search, search.baseline),
+        notes=[note.text(lang) for note in _notes(search, model)],
+        explorer=explorer,
+        workings={},
+        rules=_heaviest_rules(model, lang),
+        closing_lines=_closing_lines(model, lang),
+        colours={name: class_colour(label) for label, name in enumerate(model.classes)},
+        measures=_measures(evaluation, lang),
+        scores=_scores(evaluation, lang),
+        sizes=scene_svg(sizes_scene(search, cell, lang), say("plot.sizes_title", lang)),
+        roc=scene_svg(roc_scene(evaluation, lang), say("plot.roc_title", lang)),
+        importance=scene_svg(importance_scene(model, lang), say("plot.importance_title", lang)),
+        style=Markup(_asset(BASE_CSS.name) + _asset("report.css")),
+        script=Markup(script),
+        script_hash=Markup(base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()),
+    )
+
+
+def _asset(name: str) -> str:
+    return (ASSETS / name).read_text("utf-8")
+
+
+def _notes(search: "Search", model: Model) -> list[Message]:
+    from sapwood.search.result import unanswered_classes
+
+    of_own_choice = unanswered_classes(search.model)
+    return [*(note for note in search.notes if note not in of_own_choice), *unanswered_classes(model)]
+
+
+def _heaviest_rules(model: Model, lang: Language) -> list[Rule]:
+    rules, room = [], _MOST_RULE_CHARACTERS
+    for rule in sorted(leaf_rules(model, lang), key=lambda rule: -rule.rows)[:_MOST_RULES]:
+        room -= len(rule.text) + 20 * len(rule.conditions)
+        if room < 0:
+            break
+        rules.append(rule)
+    return rules
+
+
+def _closing_lines(model: Model, lang: Language) -> list[str]:
+    """Where they are long, the sentences under the tree say the same."""
+    lines = closing_lines(model, lang) if model.tree.n_leaves <= _MOST_RULES else []
+    return lines if sum(map(len, lines)) < _MOST_RULE_CHARACTERS // 10 else []
+
+
+def _measures(evaluation: "Evaluation", lang: Language) -> dict[str, Any]:
+    from sapwood.search.evaluation import COUNTS, RATES
+
+    labels, table = commonest(evaluation.confusion.sum(axis=1), _MOST_MEASURED), evaluation.measures
+
+    def line(name: Any, place: int) -> tuple[Any, list[float], list[float]]:
+        return name, [table[each][place] for each in COUNTS], [table[each][place] for each in RATES]
+
+    return {
+        "headings": [say(f"scores.{name}", lang) for name in COUNTS + RATES],
+        "classes": [line(evaluation.classes[label], label) for label in labels],
+        "averages": [line(say("scores.macro", lang), -2), line(say("scores.micro", lang), -1)],
+    }
+
+
+def _scores(evaluation: "Evaluation", lang: Language) -> list[tuple[str, float]]:
+    from sapwood.search.measures import MEASURES
+
+    return [(MEASURES[name].title.text(lang), MEASURES[name].shown(score)) for name, score in evaluation.scores.items()]

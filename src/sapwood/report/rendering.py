@@ -1,0 +1,41 @@
+"""Fills the templates. Whatever is not `Markup` is escaped."""
+
+from functools import cache, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from sapwood.export.wording import one_line
+from sapwood.language import Language, say
+from sapwood.plot.numbers import count_text, score_text, share_text
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+ASSETS = Path(__file__).parent / "assets"
+BASE_CSS = ASSETS / "base.css"
+"""Colours, type, panels, tables and buttons, for any page that should look like the report."""
+
+
+def fill(template: str, lang: Language, **values: Any) -> str:
+    return _environment().get_template(template).render(lang=lang, say=partial(_say, lang), **values)
+
+
+def _say(lang: Language, key: str, /, **values: Any) -> str:
+    return say(key if "." in key else f"report.{key}", lang, **values)
+
+
+@cache
+def _environment() -> "Environment":
+    from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters |= {"amount": count_text, "score": score_text, "share": share_text, "line": one_line}
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
+    return environment

@@ -1,0 +1,87 @@
+"""What a search found, in plain sentences."""
+
+import math
+from typing import TYPE_CHECKING
+
+from sapwood.export.wording import one_line
+from sapwood.language import Language, say
+from sapwood.model.model import Model
+from sapwood.plot.heatmap import setting_text
+from sapwood.plot.numbers import score_text, share_text
+
+if TYPE_CHECKING:
+    from sapwood.search.result import Search
+
+_SHARES = ("f1_micro", "accuracy", "balanced_accuracy")
+
+
+def conclusion(search: "Search", lang: Language, chosen: int | None = None) -> list[str]:
+    """`chosen` is a cell that the user took instead of the search's own choice."""
+    cell = search.chosen if chosen is None else chosen
+    return sentences(search, cell, model_of(search, cell), lang)
+
+
+def model_of(search: "Search", cell: int) -> Model:
+    return search.model if cell == search.chosen else search.refit(cell)
+
+
+def sentences(search: "Search", cell: int, model: Model, lang: Language) -> list[str]:
+    lines = [*_expectation(search, cell, lang), _size(model, lang), _choice(search, cell, lang)]
+    return [*lines, say("report.micro_is_accuracy", lang)] if search.measure.name == "f1_micro" else lines
+
+
+def figure(search: "Search", score: float) -> str:
+    """Return a score as people say it: an accuracy as a percentage, and a loss without its minus sign."""
+    return share_text(score, 1) if search.measure.name in _SHARES else score_text(search.measure.shown(score))
+
+
+def interval(search: "Search") -> dict[str, str]:
+    low, high = sorted(search.expected_score[1:], key=search.measure.shown)
+    return {"low": figure(search, low), "high": figure(search, high)}
+
+
+def cell_text(search: "Search", cell: int, lang: Language) -> str:
+    """Return a cell's settings, such as "gini, most splits 3"."""
+    parts = [
+        value
+        if name == "criterion"
+        else say("report.setting", lang, name=say(f"scores.{name}", lang), value=setting_text(value, lang))
+        for name, value in search.grid.params[cell].items()
+    ]
+    return say("conditions.list", lang, items=parts)
+
+
+def _expectation(search: "Search", cell: int, lang: Language) -> list[str]:
+    measure, value = search.measure, search.expected_score.value
+    if math.isnan(value):
+        return [say("report.expected_unknown", lang, score=measure.title)]
+    key = "report.expected" if cell == search.chosen else "report.expected_of_own_choice"
+    lines = [say(key, lang, score=measure.title, value=figure(search, value), **interval(search))]
+    if not math.isnan(search.baseline):
+        name = one_line(search.dataset.target.levels[search.baseline_class])
+        key = "report.baseline_loss" if measure.is_loss else "report.baseline"
+        lines.append(say(key, lang, name=name, value=figure(search, search.baseline)))
+    return lines
+
+
+def _size(model: Model, lang: Language) -> str:
+    tree = model.tree
+    if not tree.n_splits:
+        return say("report.single_leaf", lang, name=one_line(model.classes[tree.nodes["label"][0]]))
+    sizes = {"count": tree.n_splits, "leaves": tree.n_leaves, "used": len(model.tested_columns)}
+    columns = say("report.columns", lang, count=len(model.columns))
+    return say("report.size", lang, target=one_line(model.target.name), columns=columns, **sizes)
+
+
+def _choice(search: "Search", cell: int, lang: Language) -> str:
+    if len(search.scores) == 1:
+        key = "only_cell"
+    elif cell != search.chosen:
+        key = "chose_by_hand"
+    elif math.isnan(search.scores[cell]):
+        key = "chose_smallest"
+    else:
+        key = "chose_best" if cell == search.best else "chose_simplest"
+    scores = {name: figure(search, search.scores[at]) for name, at in (("value", cell), ("best", search.best))}
+    tried = {"cells": len(search.scores), "folds": search.folds.description}
+    return say(f"report.{key}", lang, cell=cell_text(search, cell, lang), **scores, **tried)
