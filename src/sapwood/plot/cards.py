@@ -17,7 +17,7 @@ from sapwood.plot.text import shorten, text_width, wrap
 
 _TITLE, _TAG, _SMALL = 12, 11, 10
 _NARROWEST, _WIDEST_TEXT, _PADDING = 76, 150, 8
-_MOST_TAG_LINES, _MOST_VALUES = 5, 24
+_MOST_TAG_LINES, _MOST_VALUES = 8, 40
 _THINNEST_SHARE = 0.02
 STUB_HEIGHT = 26
 

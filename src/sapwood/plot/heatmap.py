@@ -21,14 +21,14 @@ if TYPE_CHECKING:
 
     from sapwood.search.result import Search
 
-_WIDTH, _VALUE_SIZE, _TICK_SIZE = 1000, 10, 11
+_WIDTH, _VALUE_SIZE, _TICK_SIZE = 1000, 9.5, 11
 _MOST_WRITTEN, _MOST_CELLS, _MOST_ROWS, _MOST_COLUMNS = 600, 1500, 60, 250
 _KEY_STEPS, _KEY_STEP = 24, 5
 
 
 def plot_heatmap(search: "Search", ax: "Axes | None" = None, lang: Language = "en") -> "Axes":
     title = say("plot.heatmap_title", lang, score=search.measure.title, folds=search.folds.description)
-    return draw(titled(heatmap_scene(search, search.chosen, lang), title[0].upper() + title[1:]), ax)
+    return draw(titled(heatmap_scene(search, lang), title[0].upper() + title[1:]), ax)
 
 
 def setting_text(value: Any, lang: Language) -> str:
@@ -64,11 +64,11 @@ class _Plan:
     written: bool
 
 
-def heatmap_scene(search: "Search", chosen: int, lang: Language) -> Scene:
+def heatmap_scene(search: "Search", lang: Language) -> Scene:
     axis, values = list(search.grid.axes.items())[-1]
     ticks, (row_title, names) = [setting_text(value, lang) for value in values], row_names(search, lang)
     figures = [score_text(search.measure.shown(score)) for score in search.scores.tolist()]
-    plan = _plan(len(names), ticks, figures, (search.best, chosen))
+    plan = _plan(len(names), ticks, figures, (search.best, search.chosen))
     left = MARGIN + 8 + max(text_width(name, _TICK_SIZE) for name in names)
     width = len(plan.bands[0]) * plan.cell_width
     shapes: list[Shape] = [Label(MARGIN, MARGIN + 8, row_title, 11, "start", MUTED)] if row_title else []
@@ -88,7 +88,7 @@ def heatmap_scene(search: "Search", chosen: int, lang: Language) -> Scene:
     heights, tied = colour_heights(search.scores), search.tied_with_best
     for cell, box in spots.items():
         shapes += _cell(box, float(heights[cell]), figures[cell] if plan.written else "", bool(tied[cell]))
-    shapes.append(spots[chosen]._replace(stroke=ACCENT, thickness=2.5, radius=4))
+    shapes.append(spots[search.chosen]._replace(stroke=ACCENT, thickness=2.5, radius=4))
     best = spots[search.best]
     if not math.isnan(heights[search.best]):
         shapes.append(star(best.x + best.width - min(4, best.width / 2), best.y + 3, 7, GOLD))
@@ -104,8 +104,8 @@ def _plan(n_rows: int, ticks: list[str], figures: list[str], marked: tuple[int, 
     columns = _thinned(n_columns, min(_MOST_COLUMNS, _MOST_CELLS // len(rows)), [cell % n_columns for cell in marked])
     if len(rows) * len(columns) > _MOST_WRITTEN:
         return _Plan(rows, [columns], min(33, _WIDTH / len(columns)), 18, written=False)
-    needed = 4 + max(text_width(text, _VALUE_SIZE) for text in {*figures, *ticks})
-    n_bands = math.ceil(len(columns) / (_WIDTH * 1.03 // needed))
+    needed = 6 + max(text_width(text, _VALUE_SIZE) for text in {*figures, *ticks})
+    n_bands = math.ceil(len(columns) / (_WIDTH * 1.04 // needed))
     per_band = math.ceil(len(columns) / n_bands)
     bands = [columns[start : start + per_band] for start in range(0, len(columns), per_band)]
     return _Plan(rows, bands, max(needed, min(72, _WIDTH // per_band)), 34, written=True)

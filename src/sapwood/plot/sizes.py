@@ -26,11 +26,11 @@ _BAND = mix(GREEN, PAPER, 0.88)
 
 
 def plot_sizes(search: "Search", ax: "Axes | None" = None, lang: Language = "en") -> "Axes":
-    return draw(titled(sizes_scene(search, search.chosen, lang), say("plot.sizes_title", lang)), ax)
+    return draw(titled(sizes_scene(search, lang), say("plot.sizes_title", lang)), ax)
 
 
-def sizes_scene(search: "Search", chosen: int, lang: Language) -> Scene:
-    known = ~np.isnan(search.scores)
+def sizes_scene(search: "Search", lang: Language) -> Scene:
+    known, chosen = ~np.isnan(search.scores), search.chosen
     if not known.any():
         return Scene(_WIDTH, 60, [Label(_WIDTH / 2, 34, say("plot.no_scores", lang), colour=MUTED)])
     sizes, x_title = _sizes(search, lang)

@@ -9,15 +9,17 @@ from markupsafe import Markup
 
 from sapwood.export.conditions import route_notes
 from sapwood.export.wording import one_line
+from sapwood.export.worksheet import node_workings
 from sapwood.language import Language, say
 from sapwood.model.model import Model
 from sapwood.plot.colours import class_colour
 from sapwood.plot.confusion import commonest
 from sapwood.plot.heatmap import heatmap_scene
-from sapwood.plot.outline import outline
+from sapwood.plot.outline import Outline, outline
 from sapwood.plot.text import shorten
 from sapwood.plot.tree import class_key
 from sapwood.report.gallery import MOST_TIPS, Exhibit, Gallery, exhibit_model, make_gallery
+from sapwood.report.rendering import fill
 from sapwood.report.sentences import cell_text, figure
 from sapwood.report.svg import bounds, scene_svg
 
@@ -25,13 +27,15 @@ if TYPE_CHECKING:
     from sapwood.search.result import Search
 
 _MOST_CLASSES, _MOST_COUNTS = 30, 150_000
+_MOST_CANDIDATES, _MOST_WORKING_BYTES = 10, 400_000
 
 
 @dataclass(frozen=True)
 class Explorer:
     heatmap: Markup
     tree: Exhibit
-    drawn_nodes: list[int]
+    workings: list[Markup]
+    """Of the chosen tree's nodes, from the root down."""
     gallery: Gallery
     key: list[tuple[str, str]]
     routes: list[str]
@@ -44,8 +48,9 @@ class Explorer:
     """What the script needs."""
 
 
-def make_explorer(search: "Search", chosen: int, model: Model, lang: Language) -> Explorer:
-    scene, shown = heatmap_scene(search, chosen, lang), outline(model.tree, MOST_TIPS)
+def make_explorer(search: "Search", lang: Language) -> Explorer:
+    chosen, model = search.chosen, search.model
+    scene, shown = heatmap_scene(search, lang), outline(model.tree, MOST_TIPS)
     tree, gallery = exhibit_model(model, shown, lang), make_gallery(search, set(scene.spots) - {chosen}, lang)
     most_classes = min(_MOST_CLASSES, math.isqrt(_MOST_COUNTS // len(scene.spots)))
     labels = commonest(search.dataset.class_totals(), most_classes)
@@ -68,7 +73,7 @@ def make_explorer(search: "Search", chosen: int, model: Model, lang: Language) -
     return Explorer(
         heatmap=scene_svg(scene, say("report.search", lang), overlay),
         tree=tree,
-        drawn_nodes=[twig.node for twig in shown.twigs if not twig.bundled],
+        workings=_workings(model, shown, lang),
         gallery=gallery,
         key=class_key(model, lang),
         routes=route_notes(model, lang),
@@ -77,6 +82,17 @@ def make_explorer(search: "Search", chosen: int, model: Model, lang: Language) -
         caption=_caption(search, chosen, tree.n_leaves, lang),
         data=data,
     )
+
+
+def _workings(model: Model, shown: Outline, lang: Language) -> list[Markup]:
+    workings, room, by_ratio = [], _MOST_WORKING_BYTES, model.settings.algorithm == "c45"
+    for work in node_workings(model, lang, [twig.node for twig in shown.twigs if not twig.bundled]):
+        ranked = sorted(work.candidates, key=lambda each: (not each.winner, -(each.gain_ratio or each.gain)))
+        markup = fill("working.html", lang, work=work, candidates=ranked[:_MOST_CANDIDATES], by_ratio=by_ratio)
+        if (size := len(markup.encode())) <= room:
+            workings.append(Markup(markup))
+            room -= size
+    return workings
 
 
 def _caption(search: "Search", cell: int, n_leaves: int, lang: Language) -> str:

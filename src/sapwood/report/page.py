@@ -3,7 +3,7 @@
 import base64
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
@@ -18,7 +18,7 @@ from sapwood.plot.roc import roc_scene
 from sapwood.plot.sizes import sizes_scene
 from sapwood.report.explorer import make_explorer
 from sapwood.report.rendering import ASSETS, BASE_CSS, fill
-from sapwood.report.sentences import figure, interval, model_of, sentences
+from sapwood.report.sentences import conclusion, figure, interval
 from sapwood.report.svg import scene_svg
 from sapwood.version import __version__
 
@@ -44,9 +44,9 @@ class Provenance:
 
 def build_report(search: "Search", provenance: Provenance, lang: Language, chosen: int | None = None) -> str:
     """Return the whole page. `chosen` is a cell that the user took instead of the search's own choice."""
-    cell = search.chosen if chosen is None else chosen
-    model, evaluation = model_of(search, cell), search.evaluation(cell)
-    explorer = make_explorer(search, cell, model, lang)
+    if chosen is not None and chosen != search.chosen:
+        search = replace(search, select="named", named_cell=chosen)
+    model, evaluation = search.model, search.evaluation()
     script = "".join(_asset(f"{name}.js") for name in ("viewer", "report"))
     return fill(
         "report.html",
@@ -55,19 +55,18 @@ def build_report(search: "Search", provenance: Provenance, lang: Language, chose
         model=model,
         provenance=provenance,
         version=__version__,
-        sentences=sentences(search, cell, model, lang),
+        sentences=conclusion(search, lang),
         expected=figure(search, search.expected_score.value),
         interval=interval(search),
         baseline=figure(search, search.baseline),
-        notes=[note.text(lang) for note in _notes(search, model)],
-        explorer=explorer,
-        workings={},
+        notes=[note.text(lang) for note in search.notes],
+        explorer=make_explorer(search, lang),
         rules=_heaviest_rules(model, lang),
         closing_lines=_closing_lines(model, lang),
         colours={name: class_colour(label) for label, name in enumerate(model.classes)},
         measures=_measures(evaluation, lang),
         scores=_scores(evaluation, lang),
-        sizes=scene_svg(sizes_scene(search, cell, lang), say("plot.sizes_title", lang)),
+        sizes=scene_svg(sizes_scene(search, lang), say("plot.sizes_title", lang)),
         roc=scene_svg(roc_scene(evaluation, lang), say("plot.roc_title", lang)),
         importance=scene_svg(importance_scene(model, lang), say("plot.importance_title", lang)),
         style=Markup(_asset(BASE_CSS.name) + _asset("report.css")),
@@ -78,13 +77,6 @@ def build_report(search: "Search", provenance: Provenance, lang: Language, chose
 
 def _asset(name: str) -> str:
     return (ASSETS / name).read_text("utf-8")
-
-
-def _notes(search: "Search", model: Model) -> list[Message]:
-    from sapwood.search.result import unanswered_classes
-
-    of_own_choice = unanswered_classes(search.model)
-    return [*(note for note in search.notes if note not in of_own_choice), *unanswered_classes(model)]
 
 
 def _heaviest_rules(model: Model, lang: Language) -> list[Rule]:

@@ -15,18 +15,9 @@ if TYPE_CHECKING:
 _SHARES = ("f1_micro", "accuracy", "balanced_accuracy")
 
 
-def conclusion(search: "Search", lang: Language, chosen: int | None = None) -> list[str]:
-    """`chosen` is a cell that the user took instead of the search's own choice."""
-    cell = search.chosen if chosen is None else chosen
-    return sentences(search, cell, model_of(search, cell), lang)
-
-
-def model_of(search: "Search", cell: int) -> Model:
-    return search.model if cell == search.chosen else search.refit(cell)
-
-
-def sentences(search: "Search", cell: int, model: Model, lang: Language) -> list[str]:
-    lines = [*_expectation(search, cell, lang), _size(model, lang), _choice(search, cell, lang)]
+def conclusion(search: "Search", lang: Language) -> list[str]:
+    """Return what to expect on new rows, the baseline, the tree's size and how it was chosen."""
+    lines = [*_expectation(search, lang), _size(search.model, lang), _choice(search, lang)]
     return [*lines, say("report.micro_is_accuracy", lang)] if search.measure.name == "f1_micro" else lines
 
 
@@ -51,12 +42,11 @@ def cell_text(search: "Search", cell: int, lang: Language) -> str:
     return say("conditions.list", lang, items=parts)
 
 
-def _expectation(search: "Search", cell: int, lang: Language) -> list[str]:
+def _expectation(search: "Search", lang: Language) -> list[str]:
     measure, value = search.measure, search.expected_score.value
     if math.isnan(value):
         return [say("report.expected_unknown", lang, score=measure.title)]
-    key = "report.expected" if cell == search.chosen else "report.expected_of_own_choice"
-    lines = [say(key, lang, score=measure.title, value=figure(search, value), **interval(search))]
+    lines = [say("report.expected", lang, score=measure.title, value=figure(search, value), **interval(search))]
     if not math.isnan(search.baseline):
         name = one_line(search.dataset.target.levels[search.baseline_class])
         key = "report.baseline_loss" if measure.is_loss else "report.baseline"
@@ -73,10 +63,11 @@ def _size(model: Model, lang: Language) -> str:
     return say("report.size", lang, target=one_line(model.target.name), columns=columns, **sizes)
 
 
-def _choice(search: "Search", cell: int, lang: Language) -> str:
+def _choice(search: "Search", lang: Language) -> str:
+    cell = search.chosen
     if len(search.scores) == 1:
         key = "only_cell"
-    elif cell != search.chosen:
+    elif search.named_cell is not None:
         key = "chose_by_hand"
     elif math.isnan(search.scores[cell]):
         key = "chose_smallest"

@@ -30,9 +30,9 @@
     byId("path").replaceChildren(...cards.slice(1).map((card) => make("li", card.dataset.if)));
     byId("shares").replaceChildren(...listed.map(([label, count]) => shareRow(classes[label], count, rows)));
     if (rest > rows * 1e-8) byId("shares").append(shareRow([words.other_rows, "var(--edge)"], rest, rows));
-    byId("why").textContent = why ?? "";
     const working = byId("workings").content.querySelector(`[data-node="${node ?? "none"}"]`);
     byId("working").replaceChildren(working?.cloneNode(true) ?? "");
+    byId("why").textContent = why && !byId("working").textContent.includes(why) ? why : "";
     // The panel goes to the side where it does not cover the card.
     const card = cards.at(-1).getBoundingClientRect(), frame = canvas.getBoundingClientRect();
     byId("node").classList.toggle("left", card.left - frame.left > frame.right - card.right + 40);
