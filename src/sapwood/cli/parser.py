@@ -4,10 +4,10 @@ import argparse
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
-from sapwood.cli import values
 from sapwood.errors import SapwoodError, suggestion
 from sapwood.language import LANGUAGES, Language, Message, choose_language, say
 from sapwood.version import __version__
+from sapwood.workflow import values
 
 Options = dict[str, dict[str, Any]]
 

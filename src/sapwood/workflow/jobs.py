@@ -17,6 +17,8 @@ class Data:
     options: ReadOptions = field(default_factory=ReadOptions)
     roles: Roles = field(default_factory=Roles)
     class_order: Sequence[str] | None = None
+    name: str | None = None
+    """What the user calls the file, where `path` is a copy of it. A script then looks for it in its own folder."""
 
 
 @dataclass(frozen=True)

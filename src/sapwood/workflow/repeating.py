@@ -10,7 +10,7 @@ from typing import Any
 
 from sapwood.language import say
 from sapwood.tables import TrainingTable
-from sapwood.workflow.jobs import TuneJob
+from sapwood.workflow.jobs import Data, TuneJob
 
 _LINE = 100
 _LISTS = ("names", "missing", "features", "ignore", "categorical", "class_order")
@@ -21,7 +21,7 @@ def as_command(job: TuneJob) -> str:
     data, request = job.data, job.request
     options = _changed(data.options) | _changed(data.roles) | {"class_order": data.class_order}
     options |= _search_options(job) | {"seed": request.seed}
-    words = ["sapwood", "tune", data.path if _is_built_in(data.path) else Path(data.path).name]
+    words = ["sapwood", "tune", _file_word(data)]
     for name, value in options.items():
         flag = name.replace("_", "-")
         if isinstance(value, bool):
@@ -30,6 +30,13 @@ def as_command(job: TuneJob) -> str:
             text = _option_text(name, value)
             words += [f"--{flag}={text}"] if text.startswith("-") or not text else [f"--{flag}", text]
     return subprocess.list2cmdline(words) if os.name == "nt" else " ".join(map(_quoted, words))
+
+
+def _file_word(data: Data) -> str:
+    if _is_built_in(data.path):
+        return data.path
+    name = data.name or Path(data.path).name
+    return f"./{name}" if name.startswith("-") else name
 
 
 def _quoted(word: str) -> str:
@@ -74,9 +81,10 @@ def as_script(job: TuneJob, table: TrainingTable) -> str:
     lines = [
         f'"""{say("cli.script_title", job.lang)}"""',
         "",
+        *["from pathlib import Path", ""] * bool(data.name),
         "from sapwood import TreeSearchCV, read_table",
         "",
-        f"DATA = {path!r}",
+        f"DATA = Path(__file__).parent / {data.name!r}" if data.name else f"DATA = {path!r}",
         f"TARGET = {target!r}",
         _wrapped("FEATURES = [", [repr(name) for name in features], "]"),
         "",

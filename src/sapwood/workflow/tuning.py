@@ -46,6 +46,9 @@ def tune(job: TuneJob, folder: Path, threads: int, listener: Listener, client: A
     for name in [*names, *_PREDICTIONS * bool(job.predict)]:
         files.check_output(folder / name, [job.data.path, job.predict])
     table, dataset = load(job.data, listener)
+    if name := job.data.name or "":
+        notes = [renamed(note, job.data.path, name) for note in table.notes]
+        table = replace(table, notes=notes, reading=replace(table.reading, file=name))
     predictions = _predictions_name(job, dataset)
     folds = _folds(job, table, dataset)
     with compiled_if_worth_it(dataset.n_cells * _count_trees(job, dataset, folds)):
@@ -64,6 +67,17 @@ def tune(job: TuneJob, folder: Path, threads: int, listener: Listener, client: A
     if stale := [name for name in _PREDICTIONS if name != predictions and (folder / name).exists()]:
         listener.note(Message("cli.stale", names=stale))
     return Run(search, result, names + [predictions] * bool(predictions), predicted)
+
+
+def renamed(message: Message, path: str, name: str) -> Message:
+    """Return `message` with the user's `name` for a file wherever it has the `path` of our copy."""
+
+    def swapped(value: Any) -> Any:
+        if isinstance(value, Message):
+            return renamed(value, path, name)
+        return name if isinstance(value, str) and value == path else value
+
+    return Message(message.key, **{field: swapped(value) for field, value in message.values.items()})
 
 
 def _folds(job: TuneJob, table: TrainingTable, dataset: Dataset) -> Folds:
