@@ -6,6 +6,7 @@ the tree. Labels and notes together account for every row. To state a rule: `pat
 """
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from sapwood.columns import Column
@@ -130,19 +131,19 @@ def paths(model: Model) -> Iterator[tuple[int, Path]]:
     above: list[Path] = []
     for node in depth_first(model.tree):
         del above[depths[node] :]
-        above.append(_extend(dict(above[-1]), branch_condition(model, node)) if node else {})
+        above.append(_extend(above[-1], branch_condition(model, node)) if node else {})
         yield node, above[-1]
 
 
-def path_to(model: Model, node: int) -> Path:
-    lineage = []
-    while node:
-        lineage.append(node)
-        node = int(model.tree.parent[node])
-    path: Path = {}
-    for child in reversed(lineage):
-        _extend(path, branch_condition(model, child))
-    return path
+def path_to(model: Model, node: int, known: dict[int, Path] | None = None) -> Path:
+    """Return one node's path. `known` keeps paths from call to call, so that each edge is merged only once."""
+    known = {} if known is None else known
+    known[0], lineage = {}, [node]
+    while lineage[-1] not in known:
+        lineage.append(int(model.tree.parent[lineage[-1]]))
+    for parent, child in pairwise(reversed(lineage)):
+        known[child] = _extend(known[parent], branch_condition(model, child))
+    return known[node]
 
 
 def describe(model: Model, condition: Condition, lang: Language, in_full: bool = False) -> str:
@@ -190,8 +191,7 @@ def _says_missing(split: Split, branch: int) -> bool:
 
 def _extend(path: Path, condition: Condition) -> Path:
     earlier = path.get(condition.column)
-    path[condition.column] = condition if earlier is None else earlier.narrowed(condition)
-    return path
+    return path | {condition.column: condition if earlier is None else earlier.narrowed(condition)}
 
 
 def _listed(column: Column, condition: Condition) -> list[float] | None:

@@ -16,7 +16,6 @@ from sapwood.export.splits import splits_of
 from sapwood.export.wording import count_rows, either, one_line, percent
 from sapwood.language import Language, say
 from sapwood.model.model import Model
-from sapwood.model.tree import LEVELS, STOP
 
 if TYPE_CHECKING:
     import polars as pl
@@ -69,7 +68,7 @@ def closing_lines(model: Model, lang: Language) -> list[str]:
     if model.tree.shares_rows:
         return [say("conditions.rules_are_shared", lang)]
     splits, labels, parents = splits_of(model.tree), model.tree.nodes["label"].tolist(), model.tree.parent.tolist()
-    if not any(split.missing == STOP or (split.test == LEVELS and split.unseen == STOP) for split in splits.values()):
+    if not any(split.stops for split in splits.values()):
         return []
     # A node that answers as its parent does needs no line: the parent's catches its rows.
     word = _cached_words(model, lang, in_full=True)

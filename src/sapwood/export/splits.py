@@ -22,7 +22,12 @@ class Split:
     """Like `missing`, for a value that a `LEVELS` test does not list."""
     saw_missing: bool
     fullest: int
-    """The branch with the most training rows; the first on a tie."""
+    """The branch with the most training rows; the last on a tie, as in growing."""
+
+    @property
+    def stops(self) -> bool:
+        """Whether some row could end here and take this node's answer."""
+        return self.missing == STOP or (self.test == LEVELS and self.unseen == STOP)
 
 
 _SPLITS: WeakKeyDictionary[Tree, dict[int, Split]] = WeakKeyDictionary()
@@ -44,7 +49,7 @@ def _read_splits(tree: Tree) -> Iterator[tuple[int, Split]]:
         children = range(firsts[node], firsts[node] + branches)
         groups = _groups(tree, node, branches) if test == LEVELS else ()
         unseen = STOP if tree.unseen_stops else missing
-        fullest = max(children, key=rows.__getitem__) - children.start
+        fullest = max(reversed(children), key=rows.__getitem__) - children.start
         yield node, Split(column, test, cut, children, groups, missing, unseen, saw_missing, fullest)
 
 

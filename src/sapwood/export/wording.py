@@ -31,7 +31,7 @@ def either(words: Sequence[str], lang: Language) -> str:
 
 def amount(rows: float) -> str:
     """Return a count of rows, which has a fraction where C4.5 shared some."""
-    return f"{rows:.2f}".rstrip("0").rstrip(".")
+    return f"{rows:.2g}" if 0 < rows < 0.1 else f"{rows:.2f}".rstrip("0").rstrip(".")
 
 
 def count_rows(rows: float, lang: Language) -> str:

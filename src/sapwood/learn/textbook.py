@@ -2,24 +2,27 @@
 
 from collections import deque
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from datetime import datetime
 from typing import Any
 
 import numpy as np
 
-from sapwood.columns import Column
+from sapwood.columns import Column, Kind
 from sapwood.errors import SapwoodError, suggestion
-from sapwood.frames.series import code_objects, sort_levels
+from sapwood.frames.series import code_objects, seconds, sort_levels
 from sapwood.kernels.records import PURE, SPLIT
 from sapwood.learn.options import resolve
 from sapwood.limits import MAX_TREE_ENTRIES
 from sapwood.model.model import Model
 from sapwood.model.tree import CUT, IS_MISSING, LEAF, LEVELS, NODE, STOP, Tree
 
+NOT_MISSING = "not missing"
 _MOST_NODES = MAX_TREE_ENTRIES // 100
 
 
 def model_from_dict(nested: Any, feature_names: Sequence[str] | None = None) -> Model:
-    """The key None is the branch of missing values, and the pair "< 2.5" and ">= 2.5" is a cut.
+    """The key None is the branch of missing values, and the pair "< 2.5" and ">= 2.5" is a cut, as of dates too.
 
     The dictionary has no row counts, so a node that stops a row answers the class of most of the leaves below it.
     """
@@ -45,7 +48,7 @@ def model_from_dict(nested: Any, feature_names: Sequence[str] | None = None) -> 
         if node.has_blank:
             record["missing"], record["saw_missing"] = len(node.values), True
         if node.cut is not None:
-            record["test"], record["cut"] = CUT, node.cut
+            record["test"], record["cut"] = CUT, node.cut[0]
         elif node.values == [...]:
             record["test"] = IS_MISSING
         else:
@@ -70,22 +73,26 @@ class _Test:
             raise SapwoodError("settings.not_a_textbook_tree", keys=[repr(key) for key in list(nested)[:5]])
         self.column, self.has_blank = str(next(iter(nested))), None in branches
         self.values: list[Any] = [key for key in branches if key is not None]
-        self.cut = _cut_of(self.values)
+        self.cut = cut_of(self.values)
         if self.cut is not None:
             self.values.sort()
         self.children = [branches[key] for key in self.values + [None] * self.has_blank]
-        if self.has_blank and self.values == ["not missing"]:
+        if self.has_blank and self.values == [NOT_MISSING]:
             self.values = [...]
 
 
-def _cut_of(keys: Sequence[Any]) -> float | None:
+def cut_of(keys: Sequence[Any]) -> tuple[float, Kind] | None:
+    """Return the cut that a pair of keys such as "< 2.5" and ">= 2.5" stands for, and whether it is a date."""
     if len(keys) != 2 or not all(isinstance(key, str) for key in keys):
         return None
     below, above = sorted(keys)
-    try:
-        return float(below[2:]) if below.startswith("< ") and above == f">= {below[2:]}" else None
-    except ValueError:
+    if not below.startswith("< ") or above != f">= {below[2:]}":
         return None
+    with suppress(ValueError):
+        return float(below[2:]), "number"
+    with suppress(ValueError):
+        return seconds(datetime.fromisoformat(below[2:])), "datetime" if ":" in below else "date"
+    return None
 
 
 def _breadth_first(nested: Any) -> list[Any]:
@@ -108,11 +115,12 @@ def _breadth_first(nested: Any) -> list[Any]:
 
 def _column(name: str, tests: Sequence[_Test]) -> Column:
     values = _sorted([value for test in tests if test.cut is None for value in test.values if value is not ...])
-    if any(test.cut is not None for test in tests):
-        if any(isinstance(value, str) for value in values):
-            raise SapwoodError("settings.not_a_textbook_tree", keys=[repr(name)])
-        return Column(name, "number")
-    return Column(name, "category", values)
+    kinds = {test.cut[1] for test in tests if test.cut is not None}
+    if not kinds:
+        return Column(name, "category", values)
+    if any(isinstance(value, str) for value in values) or ("number" in kinds and len(kinds) > 1):
+        raise SapwoodError("settings.not_a_textbook_tree", keys=[repr(name)])
+    return Column(name, "datetime" if "datetime" in kinds else kinds.pop())
 
 
 def _sorted(values: Sequence[Any]) -> tuple[Any, ...]:
