@@ -10,7 +10,7 @@ _CLASSES = (
     *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#e3d534"),
     *("#332288", "#882255", "#999933", "#44aa99", "#664433", "#8a8f98"),
 )
-_RAMP = ("#f7f8ec", "#dcecd0", "#a9d6b8", "#62b29f", "#25837b", "#10504f")
+_RAMP = ("#f7f8ec", "#dcecd0", "#a9d6b8", "#6dbba6", "#23807a", "#10504f")
 
 
 @lru_cache(4096)
@@ -34,4 +34,4 @@ def ramp(height: float) -> str:
 
 
 def ink_on_ramp(height: float) -> str:
-    return PAPER if height > 0.7 else INK
+    return PAPER if height > 0.71 else INK

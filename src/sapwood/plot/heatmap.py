@@ -81,9 +81,9 @@ def heatmap_scene(search: "Search", lang: Language) -> Scene:
                     left + place * plan.cell_width, top, plan.cell_width, plan.cell_height
                 )
             top += plan.cell_height
-        shapes += _ticks([ticks[column] for column in band], left, top + 15, plan.cell_width)
-        top += 30
-    shapes.append(Label(left + width / 2, top + 4, say(f"scores.{axis}", lang), 11, colour=MUTED))
+        shapes += _ticks([ticks[column] for column in band], left, top + 13, plan.cell_width)
+        top += 32
+    shapes.append(Label(left + width / 2, top + 1, say(f"scores.{axis}", lang), 11, colour=MUTED))
 
     heights, tied = colour_heights(search.scores), search.tied_with_best
     for cell, box in spots.items():
@@ -108,7 +108,7 @@ def _plan(n_rows: int, ticks: list[str], figures: list[str], marked: tuple[int, 
     n_bands = math.ceil(len(columns) / (_WIDTH * 1.04 // needed))
     per_band = math.ceil(len(columns) / n_bands)
     bands = [columns[start : start + per_band] for start in range(0, len(columns), per_band)]
-    return _Plan(rows, bands, max(needed, min(72, _WIDTH // per_band)), 34, written=True)
+    return _Plan(rows, bands, max(needed, min(72, _WIDTH // per_band)), 34 if n_bands == 1 else 30, written=True)
 
 
 def _thinned(count: int, most: int, kept: Sequence[int]) -> list[int]:
@@ -135,7 +135,7 @@ def _cell(box: Box, height: float, figure: str, tied: bool) -> list[Shape]:
     if figure:
         shapes.append(Label(middle, box.y + box.height / 2 + 3, figure, _VALUE_SIZE, colour=ink))
     if tied:
-        shapes.append(dot(middle, box.y + box.height - (7.5 if figure else 9), min(1.8, box.width / 4), ink))
+        shapes.append(dot(middle, box.y + box.height - (6.5 if figure else 9), min(1.8, box.width / 4), ink))
     return shapes
 
 

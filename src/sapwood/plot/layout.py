@@ -7,8 +7,8 @@ and edges turn only in the empty strips between the bands, so no edge crosses a 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-_GAP, _COUSINS_GAP = 10, 18
-_LEAST_STRIP, _MOST_STRIP = 26, 64
+_GAP, _COUSINS_GAP = 14, 20
+_LEAST_STRIP, _MOST_STRIP = 30, 68
 
 
 class Extent(NamedTuple):

@@ -1,7 +1,7 @@
 """Paints a scene with matplotlib: one collection for all the shapes, and real text."""
 
 from functools import cache
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -19,7 +19,7 @@ from sapwood.plot.fonts import BASE_FAMILY, families_for, has_bold
 from sapwood.plot.scene import Box, Label, Line, Scene
 
 PIXELS_PER_INCH, POINTS_PER_INCH = 96, 72
-_ALIGNMENT = {"start": "left", "middle": "center", "end": "right"}
+_ALIGNMENT: dict[str, Literal["left", "center", "right"]] = {"start": "left", "middle": "center", "end": "right"}
 _ROUNDED = [Path.MOVETO, *[Path.CURVE4] * 3, *[Path.LINETO, *[Path.CURVE4] * 3] * 3, Path.CLOSEPOLY]
 _ARC_HANDLE = 0.4477
 """How far from its corner, in radii, the handle of a Bézier quarter circle lies."""
@@ -75,7 +75,8 @@ class _Shapes(PathCollection):
 
 def new_axes(scene: Scene) -> Axes:
     size = scene.width / PIXELS_PER_INCH, scene.height / PIXELS_PER_INCH
-    figure = Sheet(size, PIXELS_PER_INCH, facecolor=PAPER, layout="none")
+    figure = Sheet(size, PIXELS_PER_INCH, facecolor=PAPER)
+    figure.set_layout_engine("none")
     return figure.add_axes(Picture(figure, (0, 0, 1, 1)))
 
 
@@ -96,7 +97,7 @@ def paint(scene: Scene, ax: Axes) -> Axes:
     @cache
     def font(plain: bool, bold: bool) -> FontProperties:
         weight = "bold" if bold and (plain or bold_exists) else "normal"
-        return FontProperties([BASE_FAMILY] if plain else families, "normal", "normal", weight, "normal")
+        return FontProperties(family=[BASE_FAMILY] if plain else families, weight=weight, style="normal")
 
     for label in labels:
         text = _text(label, font(label.text.isascii(), label.bold), transform)

@@ -88,10 +88,11 @@ def legend(
     shapes: list[Shape] = []
     used = 0.0
     for sign, meaning in entries:
-        needed = 24 + text_width(meaning, 11)
+        indent = 24 if sign else 6
+        needed = indent + text_width(meaning, 11)
         if used and used + needed > width:
             used, y = 0, y + 20
-        shapes += [*moved(sign, x + used + 9, y + 10), Label(x + used + 24, y + 14, meaning, 11, "start", MUTED)]
+        shapes += [*moved(sign, x + used + 9, y + 10), Label(x + used + indent, y + 14, meaning, 11, "start", MUTED)]
         used += needed + 14
     return shapes, y + 20
 

@@ -89,12 +89,12 @@ def _lines(
     search: "Search", frame: Frame, sizes: Array, scores: Array, lang: Language
 ) -> tuple[list[Shape], list[tuple[Sequence[Shape], str]]]:
     """Draw a line for each row of the grid. Of many rows, the best few are named and some more are grey."""
-    _, names = row_names(search, lang)
+    title, names = row_names(search, lang)
     cells = np.arange(len(scores)).reshape(len(names), -1)
     ranked = np.argsort(-np.nan_to_num(search.scores, nan=-np.inf)[cells].max(axis=1), kind="stable").tolist()
     named = sorted(ranked[: _MOST_NAMED if len(names) <= _MOST_NAMED else 3])
     shapes: list[Shape] = []
-    entries: list[tuple[Sequence[Shape], str]] = []
+    entries: list[tuple[Sequence[Shape], str]] = [([], title)] if len(search.grid.axes) > 2 else []
     for row in [*ranked[len(named) : _MOST_LINES], *named]:
         own = cells[row][~np.isnan(scores[cells[row]])]
         own = own[np.argsort(sizes[own], kind="stable")]

@@ -62,7 +62,7 @@ def wrap(text: str, size: float, width: float, most_lines: int = _LONGEST, bold:
         return [text]
     lines, used = [""], 0.0
     for word in _PIECES.findall(text):
-        for piece in [word] if text_width(word, size, bold) <= width else word:
+        for piece in _fitting_pieces(word, size, width, bold):
             if lines[-1] and used + text_width(piece.rstrip(), size, bold) > width:
                 lines.append("")
                 used = 0
@@ -71,6 +71,14 @@ def wrap(text: str, size: float, width: float, most_lines: int = _LONGEST, bold:
     if len(lines) > most_lines:
         lines[most_lines - 1 :] = [shorten("".join(lines[most_lines - 1 :]), size, width, bold)]
     return [line.rstrip() for line in lines]
+
+
+def _fitting_pieces(word: str, size: float, width: float, bold: bool) -> list[str]:
+    """A word too long for a line breaks after its hyphens, or else anywhere."""
+    if text_width(word, size, bold) <= width:
+        return [word]
+    parts = re.split(r"(?<=[-/])", word)
+    return [piece for part in parts for piece in ([part] if text_width(part, size, bold) <= width else part)]
 
 
 def _printable(text: str) -> str:

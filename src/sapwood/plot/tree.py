@@ -20,7 +20,7 @@ from sapwood.plot.text import shorten, wrap
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-READABLE_TIPS = 40
+_WHOLE_UP_TO, _TIPS_OF_A_PART = 40, 24
 _MOST_IN_KEY, _NARROWEST = 30, 460
 _THINNEST_EDGE, _THICKEST_EDGE = 1.2, 18
 
@@ -55,7 +55,8 @@ def plot_tree(
 def tree_scene(model: Model, max_depth: int | None, highlight: int | None, lang: Language) -> Scene:
     if max_depth is not None and (not isinstance(max_depth, Integral) or max_depth < 0):
         raise SapwoodError("plot.bad_depth", value=max_depth)
-    shown = outline(model.tree, READABLE_TIPS, max_depth, highlight)
+    most_tips = _WHOLE_UP_TO if model.tree.n_leaves <= _WHOLE_UP_TO else _TIPS_OF_A_PART
+    shown = outline(model.tree, most_tips, max_depth, highlight)
     drawing, path = arrange(shown, Cards(model, lang)), [] if highlight is None else lineage(model.tree, highlight)
     shapes: list[Shape] = []
     for twig, card, place, edge, marks in drawing.nodes:

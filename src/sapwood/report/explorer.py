@@ -20,14 +20,13 @@ from sapwood.plot.text import shorten
 from sapwood.plot.tree import class_key
 from sapwood.report.gallery import MOST_TIPS, Exhibit, Gallery, exhibit_model, make_gallery
 from sapwood.report.rendering import fill
-from sapwood.report.sentences import cell_text, figure
+from sapwood.report.sentences import cell_text, figure, score_name
 from sapwood.report.svg import bounds, scene_svg
 
 if TYPE_CHECKING:
     from sapwood.search.result import Search
 
-_MOST_CLASSES, _MOST_COUNTS = 30, 150_000
-_MOST_CANDIDATES, _MOST_WORKING_BYTES = 10, 400_000
+_MOST_CLASSES, _MOST_CANDIDATES, _BYTES_PER_COUNT = 30, 10, 3
 
 
 @dataclass(frozen=True)
@@ -48,11 +47,15 @@ class Explorer:
     """What the script needs."""
 
 
-def make_explorer(search: "Search", lang: Language) -> Explorer:
+def make_explorer(search: "Search", room: int, lang: Language) -> Explorer:
+    """The other cells' trees get about 3/5 of `room` bytes, and their matrices and the working 1/5 each."""
     chosen, model = search.chosen, search.model
     scene, shown = heatmap_scene(search, lang), outline(model.tree, MOST_TIPS)
-    tree, gallery = exhibit_model(model, shown, lang), make_gallery(search, set(scene.spots) - {chosen}, lang)
-    most_classes = min(_MOST_CLASSES, math.isqrt(_MOST_COUNTS // len(scene.spots)))
+    tree, gallery = (
+        exhibit_model(model, shown, lang),
+        make_gallery(search, set(scene.spots) - {chosen}, room * 3 // 5, lang),
+    )
+    most_classes = min(_MOST_CLASSES, math.isqrt(room // 5 // _BYTES_PER_COUNT // len(scene.spots)))
     labels = commonest(search.dataset.class_totals(), most_classes)
     names = [one_line(shorten(str(name), 1, 60)) for name in model.classes]
 
@@ -73,7 +76,7 @@ def make_explorer(search: "Search", lang: Language) -> Explorer:
     return Explorer(
         heatmap=scene_svg(scene, say("report.search", lang), overlay),
         tree=tree,
-        workings=_workings(model, shown, lang),
+        workings=_workings(model, shown, room // 5, lang),
         gallery=gallery,
         key=class_key(model, lang),
         routes=route_notes(model, lang),
@@ -84,8 +87,8 @@ def make_explorer(search: "Search", lang: Language) -> Explorer:
     )
 
 
-def _workings(model: Model, shown: Outline, lang: Language) -> list[Markup]:
-    workings, room, by_ratio = [], _MOST_WORKING_BYTES, model.settings.algorithm == "c45"
+def _workings(model: Model, shown: Outline, room: int, lang: Language) -> list[Markup]:
+    workings, by_ratio = [], model.settings.algorithm == "c45"
     for work in node_workings(model, lang, [twig.node for twig in shown.twigs if not twig.bundled]):
         ranked = sorted(work.candidates, key=lambda each: (not each.winner, -(each.gain_ratio or each.gain)))
         markup = fill("working.html", lang, work=work, candidates=ranked[:_MOST_CANDIDATES], by_ratio=by_ratio)
@@ -96,7 +99,7 @@ def _workings(model: Model, shown: Outline, lang: Language) -> list[Markup]:
 
 
 def _caption(search: "Search", cell: int, n_leaves: int, lang: Language) -> str:
-    score = {"score": search.measure.title, "value": figure(search, search.scores[cell])}
+    score = {"score": score_name(search), "value": figure(search, search.scores[cell])}
     return say("report.caption", lang, cell=cell_text(search, cell, lang), count=n_leaves, **score)
 
 

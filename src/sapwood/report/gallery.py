@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from sapwood.search.result import Search
 
 MOST_TIPS = 80
-_MOST_NODES, _MOST_BYTES, _MOST_LISTED = 6000, 1_300_000, 12
+_MOST_NODES, _MOST_LISTED = 6000, 12
 
 
 @dataclass(frozen=True)
@@ -67,14 +67,14 @@ def exhibit_model(model: Model, shown: Outline, lang: Language) -> Exhibit:
     return _exhibit(shown, cards, lambda card: _card_svg(card, cards, numbered=True))
 
 
-def make_gallery(search: "Search", cells: Collection[int], lang: Language) -> Gallery:
-    """Draw the trees of `cells` as deep as the page's size allows. Their `<use>` elements name cards of the deck."""
+def make_gallery(search: "Search", cells: Collection[int], most_bytes: int, lang: Language) -> Gallery:
+    """Draw the trees of `cells` as deep as `most_bytes` allows. Their `<use>` elements name cards of the deck."""
     cuttings = list(_cuttings(search, set(cells), lang))
     sizes = np.array([len(each.cards.model.tree) if each.kept is None else each.kept.sum() for each in cuttings])
     tips = MOST_TIPS
     while tips > 2 and np.minimum(sizes, 1.5 * tips).sum() > _MOST_NODES:
         tips = tips * 3 // 4
-    while (gallery := _gallery(cuttings, tips)).n_bytes() > _MOST_BYTES and tips:
+    while (gallery := _gallery(cuttings, tips)).n_bytes() > most_bytes and tips:
         tips //= 2
     return gallery
 

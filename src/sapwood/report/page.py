@@ -16,9 +16,10 @@ from sapwood.plot.confusion import commonest
 from sapwood.plot.importance import importance_scene
 from sapwood.plot.roc import roc_scene
 from sapwood.plot.sizes import sizes_scene
+from sapwood.plot.text import shorten
 from sapwood.report.explorer import make_explorer
 from sapwood.report.rendering import ASSETS, BASE_CSS, fill
-from sapwood.report.sentences import conclusion, figure, interval
+from sapwood.report.sentences import conclusion, figure, interval, score_name
 from sapwood.report.svg import scene_svg
 from sapwood.version import __version__
 
@@ -27,7 +28,10 @@ if TYPE_CHECKING:
     from sapwood.search.result import Search
     from sapwood.tables.reading import Reading
 
-_MOST_RULES, _MOST_RULE_CHARACTERS, _MOST_MEASURED = 200, 100_000, 100
+MOST_BYTES = 3_000_000
+_ROOMS = (2_100_000, 900_000, 300_000)
+"""Bytes for what clicks show. Nearly every page fits with the first."""
+_MOST_RULES, _MOST_RULE_CHARACTERS, _LONGEST_CONDITION, _MOST_MEASURED = 200, 100_000, 600, 100
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,14 @@ def build_report(search: "Search", provenance: Provenance, lang: Language, chose
     """Return the whole page. `chosen` is a cell that the user took instead of the search's own choice."""
     if chosen is not None and chosen != search.chosen:
         search = replace(search, select="named", named_cell=chosen)
+    for room in _ROOMS:
+        page = _page(search, provenance, room, lang)
+        if len(page.encode()) < MOST_BYTES:
+            break
+    return page
+
+
+def _page(search: "Search", provenance: Provenance, room: int, lang: Language) -> str:
     model, evaluation = search.model, search.evaluation()
     script = "".join(_asset(f"{name}.js") for name in ("viewer", "report"))
     return fill(
@@ -56,11 +68,12 @@ def build_report(search: "Search", provenance: Provenance, lang: Language, chose
         provenance=provenance,
         version=__version__,
         sentences=conclusion(search, lang),
+        score_name=score_name(search),
         expected=figure(search, search.expected_score.value),
         interval=interval(search),
         baseline=figure(search, search.baseline),
         notes=[note.text(lang) for note in search.notes],
-        explorer=make_explorer(search, lang),
+        explorer=make_explorer(search, room, lang),
         rules=_heaviest_rules(model, lang),
         closing_lines=_closing_lines(model, lang),
         colours={name: class_colour(label) for label, name in enumerate(model.classes)},
@@ -82,10 +95,11 @@ def _asset(name: str) -> str:
 def _heaviest_rules(model: Model, lang: Language) -> list[Rule]:
     rules, room = [], _MOST_RULE_CHARACTERS
     for rule in sorted(leaf_rules(model, lang), key=lambda rule: -rule.rows)[:_MOST_RULES]:
-        room -= len(rule.text) + 20 * len(rule.conditions)
+        conditions = tuple(shorten(condition, 1, _LONGEST_CONDITION) for condition in rule.conditions)
+        room -= sum(len(condition) + 20 for condition in conditions)
         if room < 0:
             break
-        rules.append(rule)
+        rules.append(replace(rule, conditions=conditions))
     return rules
 
 

@@ -1,10 +1,10 @@
 """What a search found, in plain sentences."""
 
 import math
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from sapwood.export.wording import one_line
-from sapwood.language import Language, say
+from sapwood.language import Language, Message, say
 from sapwood.model.model import Model
 from sapwood.plot.heatmap import setting_text
 from sapwood.plot.numbers import score_text, share_text
@@ -31,22 +31,30 @@ def interval(search: "Search") -> dict[str, str]:
     return {"low": figure(search, low), "high": figure(search, high)}
 
 
+def score_name(search: "Search") -> Message:
+    """The conclusion says once that micro-F1 is accuracy, and from then on it is called that."""
+    return Message("scores.accuracy") if search.measure.name == "f1_micro" else search.measure.title
+
+
 def cell_text(search: "Search", cell: int, lang: Language) -> str:
-    """Return a cell's settings, such as "gini, most splits 3"."""
-    parts = [
-        value
-        if name == "criterion"
-        else say("report.setting", lang, name=say(f"scores.{name}", lang), value=setting_text(value, lang))
-        for name, value in search.grid.params[cell].items()
-    ]
+    """Return a cell's settings, such as "gini, at most 3 splits"."""
+    parts = [_setting(name, value, lang) for name, value in search.grid.params[cell].items()]
     return say("conditions.list", lang, items=parts)
+
+
+def _setting(name: str, value: Any, lang: Language) -> str:
+    if name == "criterion":
+        return value
+    if name == "max_splits" and value is not None:
+        return say("report.at_most", lang, count=value)
+    return say("report.setting", lang, name=say(f"scores.{name}", lang), value=setting_text(value, lang))
 
 
 def _expectation(search: "Search", lang: Language) -> list[str]:
     measure, value = search.measure, search.expected_score.value
     if math.isnan(value):
-        return [say("report.expected_unknown", lang, score=measure.title)]
-    lines = [say("report.expected", lang, score=measure.title, value=figure(search, value), **interval(search))]
+        return [say("report.expected_unknown", lang, score=score_name(search))]
+    lines = [say("report.expected", lang, score=score_name(search), value=figure(search, value), **interval(search))]
     if not math.isnan(search.baseline):
         name = one_line(search.dataset.target.levels[search.baseline_class])
         key = "report.baseline_loss" if measure.is_loss else "report.baseline"

@@ -10,7 +10,7 @@ from sapwood.plot.colours import INK
 from sapwood.plot.scene import Box, Label, Line, Scene, Shape
 from sapwood.plot.tree import tree_scene
 
-_FONTS = "system-ui, 'Segoe UI', 'PingFang SC', 'Microsoft YaHei', sans-serif"
+_FONTS = "-apple-system, 'Segoe UI', 'Noto Sans', 'PingFang SC', 'Microsoft YaHei', 'Noto Sans CJK SC', sans-serif"
 
 
 def tree_svg(model: Model, lang: Language, highlight: int | None = None, max_depth: int | None = None) -> Markup:

@@ -94,7 +94,7 @@
   document.documentElement.classList.add("live");
   const viewer = makeViewer(canvas, words, showNode), { width, height } = chosenTree.viewBox.baseVal;
   const wanted = height * Math.max(0.7, Math.min(1.25, canvas.offsetWidth / width)) + 24;
-  canvas.style.setProperty("--height", `${Math.max(420, Math.min(720, wanted))}px`);
+  canvas.style.setProperty("--height", `${Math.max(440, Math.min(780, wanted))}px`);
   byId("back").onclick = () => pick(chosen);
   byId("close").onclick = viewer.deselect;
   byId("zoom_in").onclick = () => viewer.zoomBy(1.3);

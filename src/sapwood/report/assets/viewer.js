@@ -31,7 +31,7 @@ function makeViewer(canvas, words, onSelect) {
   }
 
   function start() {
-    zoom(Math.max(LEGIBLE, fitting()));
+    zoom(fitting() > 0.8 * LEGIBLE ? fitting() : LEGIBLE);
     canvas.scrollTo(nodes[0].transform.baseVal[0].matrix.e * scale - canvas.clientWidth / 2, 0);
   }
 
@@ -46,7 +46,7 @@ function makeViewer(canvas, words, onSelect) {
   function addFold(node) {
     const bottom = node.querySelector("rect").height.baseVal.value;
     node.insertAdjacentHTML("beforeend", `<g class="fold" data-test="fold" aria-label="${words.fold}"
-      transform="translate(0 ${bottom + 2})"><circle r="7"/><text y="4">−</text></g>`);
+      transform="translate(0 ${bottom + 4})"><circle r="6.5"/><text y="4">−</text></g>`);
     const button = node.lastElementChild;
     pressable(button, () => {
       const folded = node.classList.toggle("folded");
@@ -79,9 +79,21 @@ function makeViewer(canvas, words, onSelect) {
     start();
   }
 
-  canvas.addEventListener("pointermove", (event) => {
-    if (event.buttons === 1 && event.pointerType === "mouse") canvas.scrollBy(-event.movementX, -event.movementY);
+  let grip = null, dragged = false;
+  canvas.addEventListener("pointerdown", (event) => {
+    const onScrollBar = event.target === canvas && (event.offsetX > canvas.clientWidth || event.offsetY > canvas.clientHeight);
+    grip = event.pointerType === "mouse" && !onScrollBar ? [event.x, event.y, canvas.scrollLeft, canvas.scrollTop] : null;
+    dragged = false;
   });
+  canvas.addEventListener("pointermove", (event) => {
+    if (event.buttons !== 1) grip = null;
+    if (!grip) return;
+    const [x, y, left, top] = grip;
+    dragged ||= Math.hypot(event.x - x, event.y - y) > 4;
+    if (dragged) canvas.scrollTo(left + x - event.x, top + y - event.y);
+  });
+  // A card travels with the pointer, so letting go of it would count as a click.
+  canvas.addEventListener("click", (event) => dragged && event.stopPropagation(), { capture: true });
   canvas.addEventListener("wheel", (event) => {
     if (!event.ctrlKey && !event.metaKey) return;
     event.preventDefault();
