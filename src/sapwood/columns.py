@@ -55,3 +55,13 @@ class Source(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fie
     """Every column of the training file in order, the target and those left out too."""
     missing: tuple[str, ...] = ()
     """The words that the user declared missing."""
+    target: str = ""
+    """Which of `names` held the class. A new file without a header may lack that column."""
+    unnamed: bool = False
+    """Whether the names were made up, so that a new file's header cannot be expected to match them."""
+    decimal: Literal["", ".", ","] = ""
+    """The decimal mark, where the file left room for doubt. It settles the likes of 1,234 in a new file."""
+    date_order: Literal["", "dmy", "mdy", "ymd"] = ""
+    """Settles a new file that holds only the likes of 01/02/2024."""
+    units: tuple[tuple[str, str], ...] = ()
+    """Pairs of a column and the sign or unit that its numbers carried."""

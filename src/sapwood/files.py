@@ -119,7 +119,12 @@ def _move(temporary: Path, path: Path) -> None:
 
 
 def _pour(temporary: Path, device: Path) -> None:
-    with temporary.open("rb") as source, device.open("ab") as sink:
+    # Opened again by name, a redirected stream would have its own position, and later output would overwrite ours.
+    descriptor = {"/dev/stdout": 1, "/dev/stderr": 2}.get(device.as_posix())
+    with (
+        temporary.open("rb") as source,
+        os.fdopen(os.dup(descriptor), "wb") if descriptor else device.open("ab") as sink,
+    ):
         shutil.copyfileobj(source, sink)
 
 

@@ -1,0 +1,121 @@
+"""Dates and times in their usual spellings."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+_MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
+_MONTH_NUMBERS = {name[:size]: str(number) for number, name in enumerate(_MONTHS, 1) for size in (3, 4, 9)}
+_CLOCK = (
+    r"(?:(?:t|,? +|[日号] *)(?<early_half>上午|下午)? ?(?<hour>[0-9]{1,2})[:时](?<minute>[0-9]{2})分?"
+    r"(?::?(?<second>[0-9]{2})(?<fraction>[.,][0-9]{1,9})?秒?)? ?(?<half>[ap]m)?"
+    r" ?(?:z|utc|gmt)?(?:(?<zone_sign>[-+])(?<zone_hour>[0-9]{2}):?(?<zone_minute>[0-9]{2})?)?)?"
+)
+_DATE = rf"^(?<a>[0-9]{{1,4}})(?<mark>[-/.年]) ?(?<b>[0-9]{{1,2}})(?:[-/.月] ?(?<c>[0-9]{{1,4}})|月)?{_CLOCK}[日号]?$"
+_NAMED = (
+    r"^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
+    r"(?:(?<day>[0-9]{1,2})(?:st|nd|rd|th|\.)?[- /]?)?(?<month>[a-z]{3,9})\.?[- /]?"
+    r"(?:(?<late_day>[0-9]{1,2})(?:st|nd|rd|th)?,?[- /])?(?<year>[0-9]{4}|[0-9]{2})(?<rest>[ ,t].*)?$"
+)
+_PLACES = {"dmy": "cba", "mdy": "cab", "ymd": "abc"}
+"""Which of a date's three numbers are the year, the month and the day."""
+
+
+@dataclass(frozen=True)
+class Dates:
+    values: pl.Series
+    """Times in microseconds, moved to UTC where they carry an offset. Null where a cell is not a date."""
+    order: str | None
+    """The order of day and month, if it made a difference."""
+    doubtful: pl.Series
+    """Which cells, such as 01/02/2024, could be read in several orders with nothing to decide between them."""
+    assumed: bool = False
+    """Whether the order came from outside the cells and the options."""
+
+
+def read_dates(cells: pl.Series, given: str | None, likely: str | None) -> Dates:
+    """Read `cells` in the `given` order, or else in the only one that fits, or else in the `likely` one."""
+    text = _without_month_names(cells.str.normalize("NFKC").str.to_lowercase())
+    parts = text.str.extract_groups(_DATE).struct.unnest()
+    certain = pl.repeat(False, cells.len(), eager=True)
+    if given or not (parts["a"].str.len_bytes() < 4).any():
+        return Dates(_moments(parts, given or "ymd"), given, certain)
+    readings = {order: _moments(parts, order) for order in _PLACES}
+    fewest = min(values.null_count() for values in readings.values())
+    readings = {order: values for order, values in readings.items() if values.null_count() == fewest}
+    # 31/01/24 could be in 2031, but a table's dates then scatter over decades.
+    if "ymd" in readings and any(_years(each) < _years(readings["ymd"]) for each in readings.values()):
+        del readings["ymd"]
+    (order, values), *rivals = readings.items()
+    differ = certain
+    for _, rival in rivals:
+        differ |= values.ne_missing(rival)
+    if not differ.any():
+        return Dates(values, None if rivals else order, certain)
+    # Nobody who writes dates with points puts the month first.
+    assumed = likely or ("dmy" if (parts["mark"] == ".").all() and "ymd" not in readings else None)
+    if assumed in readings:
+        return Dates(readings[assumed], assumed, certain, assumed=True)
+    return Dates(values, None, differ)
+
+
+def as_days_if_whole(values: pl.Series) -> pl.Series:
+    """Return dates where every time is midnight."""
+    days = values.cast(pl.Date)
+    return days if (days.cast(values.dtype) == values).all() else values
+
+
+def _years(values: pl.Series) -> int:
+    return values.dt.year().n_unique()
+
+
+def _without_month_names(text: pl.Series) -> pl.Series:
+    """Return `text` with the likes of "31 jan 2024" and "jan 31, 2024" rewritten year first."""
+    if not text.str.contains("[a-z]{3}").any():
+        return text
+    parts = text.str.extract_groups(_NAMED).struct.unnest()
+    month = pl.col("month").replace_strict(_MONTH_NUMBERS, default=None)
+    # "jan-24" may be a day or a year, so only a whole year can stand without a day.
+    day = pl.coalesce("day", "late_day", pl.when(pl.col("year").str.len_bytes() == 4).then(pl.lit("1")))
+    rewritten = pl.format("{}-{}-{}{}", _full_year(pl.col("year")), month, day, pl.col("rest").fill_null(""))
+    return parts.select(rewritten).to_series().fill_null(text)
+
+
+def _full_year(year: pl.Expr) -> pl.Expr:
+    """Widen two digits as Excel does: 00 to 29 are in this century."""
+    century = pl.when(year < "30").then(pl.lit("20")).otherwise(pl.lit("19"))
+    return pl.when(year.str.len_bytes() == 2).then(century + year).when(year.str.len_bytes() == 4).then(year)
+
+
+def _moments(parts: pl.DataFrame, order: str) -> pl.Series:
+    a, b, c, mark = pl.col("a"), pl.col("b"), pl.col("c"), pl.col("mark")
+    year, month, day = map(pl.col, _PLACES[order])
+    # 2024.3 is a number, and 1.2.10 a version.
+    month_alone = pl.when(mark != ".").then(pl.lit("1"))
+    padded = (a.str.len_bytes() == 2) & (b.str.len_bytes() == 2)
+    text = (
+        pl.when(a.str.len_bytes() == 4)
+        .then(pl.concat_str(a, b, c.fill_null(month_alone), separator="-"))
+        .when((mark == "年") & (a.str.len_bytes() == 2))
+        .then(pl.concat_str(_full_year(a), b, c.fill_null("1"), separator="-"))
+        .when((mark == "/") | padded | (c.str.len_bytes() == 4))
+        .then(pl.concat_str(_full_year(year), month, day, separator="-"))
+    )
+    days = text.str.to_date("%Y-%m-%d", strict=False)
+    midnight = pl.when(days.dt.year().is_between(1000, 9999)).then(days).cast(pl.Datetime("us"))
+    return parts.select(midnight + _time_of_day()).to_series()
+
+
+def _time_of_day() -> pl.Expr:
+    def number(name: str) -> pl.Expr:
+        return pl.col(name).cast(pl.Int64).fill_null(0)
+
+    half = pl.coalesce("half", "early_half")
+    hour = pl.when(half.is_null()).then(number("hour")).otherwise(number("hour") % 12 + 12 * half.is_in(["pm", "下午"]))
+    zone = (60 * number("zone_hour") + number("zone_minute")) * pl.when(pl.col("zone_sign") == "-").then(-1).otherwise(
+        1
+    )
+    micro = pl.col("fraction").str.slice(1, 6).str.pad_end(6, "0").cast(pl.Int64).fill_null(0)
+    valid = (number("hour") <= 24) & (number("minute") < 60) & (number("second") <= 60)
+    total = ((60 * hour + number("minute") - zone) * 60 + number("second")) * 1_000_000 + micro
+    return pl.when(valid).then(total).cast(pl.Duration("us"))

@@ -1,0 +1,207 @@
+"""The cells of a table in any format, before they are given types."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Iterator, Sequence
+
+import polars as pl
+
+from sapwood import limits
+from sapwood.errors import SapwoodError
+from sapwood.language import Message
+from sapwood.tables.layout import Layout, Row, find_layout, is_value
+from sapwood.tables.options import Expected, ReadOptions
+from sapwood.tables.words import PADDING, fold, unique_names
+
+LINE = "line"
+"""The column of a batch that says where each row is in the file."""
+
+_TOTAL = re.compile(
+    r"((grand |sub)?totals?|sum|summe|gesamt|average|mean|合 ?计|总 ?计|小计|汇总|总和|平均值?|合計|總計):?"
+)
+_FOOTNOTE = re.compile(r"(notes?|sources?|注|备注|说明|(数据|资料)?来源) ?:|```|# |\x1a|\(\d+ rows")
+_MOST_FOOTER_ROWS = 10
+
+
+def label(position: int) -> str:
+    """Return a column's working name. Users' own names are kept away from Polars, which reads some as patterns."""
+    return f"c{position}"
+
+
+class Grid(ABC):
+    """A table's header and rows. A column is text, unless the format gives it a type."""
+
+    format: str
+    encoding: str | None = None
+    separator: str | None = None
+    sheet: str | None = None
+    sheets: Sequence[str] = ()
+    declares_types = False
+    place_key = "tables.place_row"
+
+    def __init__(self, name: str, options: ReadOptions) -> None:
+        self.name = name
+        self.options = options
+        self.header: list[str] = []
+        """As typed, or as given in the options. Blank where a column has no name."""
+        self.has_header = True
+        self.names: list[str] = []
+        self.sample: list[Row] = []
+        """The first rows of data as text, where the format has no types of its own."""
+        self.notes: list[Message] = []
+        self.row_notes: list[Message] = []
+        """About rows that were passed over. Complete after a pass through `batches`."""
+        self.blank_rows = 0
+
+    @abstractmethod
+    def batches(self) -> Iterator[pl.DataFrame]:
+        """Yield at least one frame, with a column for each name, called by its `label`, and then `LINE`."""
+
+    def load(self, as_text: Collection[int]) -> list[pl.Series]:
+        """Return the whole of every column, and then `LINE`. Columns not in `as_text` may arrive as numbers."""
+        return pl.concat(self.batches()).get_columns()
+
+    def place(self, line: int) -> Message:
+        return Message(self.place_key, file=self.name, line=line, sheet=self.sheet)
+
+    def name_columns(self, header: Sequence[str]) -> None:
+        given = self.options.names
+        self.check_width(len(header))
+        if given and len(given) != len(header):
+            raise SapwoodError("tables.names_count", file=self.name, given=len(given), count=len(header))
+        self.header = list(given or header)
+        self.names = unique_names(self.header)
+
+    def check_width(self, width: int) -> None:
+        if width > limits.MAX_COLUMNS:
+            raise SapwoodError("tables.too_many_columns", file=self.name, count=width, limit=limits.MAX_COLUMNS)
+
+
+class LooseGrid(Grid):
+    """A text file or a sheet, where a table lies among titles, totals and blank rows and columns."""
+
+    layout: Layout
+    width: int
+    """Of the raw rows."""
+    kept: list[int]
+    """The raw columns that belong to the table."""
+
+    @abstractmethod
+    def raw_batches(self) -> Iterator[pl.DataFrame]:
+        """Yield the rows from `layout.start` on, `width` cells each, with `LINE`."""
+
+    def batches(self) -> Iterator[pl.DataFrame]:
+        return self.data_rows(self.raw_batches())
+
+    def lay_out(self, head: list[Row], lines: Sequence[int], expected: Expected) -> None:
+        """Set `layout` and `width` from the first rows and their line numbers."""
+        if not any(cell.strip(PADDING) for row in head for cell in row):
+            raise SapwoodError("tables.empty_file", file=self.name)
+        self.check_width(max(map(len, head)))
+        self.layout = layout = find_layout(head, self.options, expected)
+        self.has_header = layout.header is not None
+        self.sample = [row for row in head[layout.start :] if any(cell.strip(PADDING) for cell in row)]
+        self.width = max(map(len, [layout.header or [], *self.sample]))
+        if layout.skipped:
+            skipped = [lines[index] for index in layout.skipped]
+            self.notes.append(Message("tables.titles_skipped", file=self.name, lines=skipped, count=len(skipped)))
+        if layout.doubtful:
+            self.notes.append(Message("tables.header_doubtful", place=self.place(lines[layout.start - 1])))
+
+    def keep_columns(self, header: Row, expected: Expected) -> None:
+        """Name the columns, leaving out those with neither a name nor a value."""
+        header = header + [""] * (self.width - len(header))
+        blank = {position for position, cell in enumerate(header) if not cell.strip(PADDING)}
+        for row in self.sample:
+            blank = {position for position in blank if position >= len(row) or not row[position].strip(PADDING)}
+        for frame in self.raw_batches() if blank else ():
+            blank = {position for position in blank if _is_blank(frame.to_series(position)).all()}
+        self.kept = [position for position in range(self.width) if position not in blank]
+        if not self.has_header:
+            # Without a header, a column's place is all that identifies it.
+            self.kept = list(range(self.kept[0], self.kept[-1] + 1))
+            widths = [len(self.options.names)] if self.options.names else expected.widths
+            if self.width in widths:
+                self.kept = list(range(self.width))
+        self.sample = [[row[at] if at < len(row) else "" for at in self.kept] for row in self.sample]
+        self.name_columns([header[position] for position in self.kept])
+
+    def data_rows(self, raw: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+        """Yield the table's own columns, without blank rows, repeats of the header or a footer."""
+        self.row_notes, self.blank_rows = [], 0
+        labels = [*map(label, range(len(self.kept))), LINE]
+        waiting = None
+        repeats = 0
+        for frame in raw:
+            if len(self.kept) < self.width:
+                frame = frame[:, [*self.kept, self.width]]
+                frame.columns = labels
+            rows = frame.height
+            frame = _without_rows(frame, [""] * len(self.kept))
+            self.blank_rows += rows - frame.height
+            if self.has_header:
+                rows = frame.height
+                frame = _without_rows(frame, [cell.strip(PADDING) for cell in self.header])
+                repeats += rows - frame.height
+            if waiting is None or frame.height:
+                if waiting is not None and waiting.height:
+                    yield waiting
+                waiting = frame
+        if repeats:
+            self.row_notes.append(Message("tables.header_repeated", file=self.name, count=repeats))
+        if waiting is None:
+            waiting = pl.DataFrame(schema=dict.fromkeys(labels, pl.String) | {LINE: pl.UInt32})
+        yield self._without_footer(waiting)
+
+    def _without_footer(self, frame: pl.DataFrame) -> pl.DataFrame:
+        tail = frame.tail(_MOST_FOOTER_ROWS + 1).rows()
+        rows = [["" if cell is None else str(cell).strip(PADDING) for cell in row[:-1]] for row in tail]
+        lines = [row[-1] for row in tail]
+        end = len(rows)
+        for index in range(len(rows) - 1, 0, -1):
+            words = [cell for cell in rows[index] if cell and not is_value(cell)]
+            if len(words) != 1 or len(self.kept) < 2:
+                break
+            word, alone = fold(words[0]), sum(map(bool, rows[index])) == 1
+            position = rows[index].index(words[0])
+            above = [row[position] for row in rows[:index] + self.sample[:-_MOST_FOOTER_ROWS]]
+            if _is_total(word, position, rows[index], rows[0], above):
+                end = index
+            elif not alone or position:
+                break
+            elif _FOOTNOTE.match(word) or (lines[index] > lines[index - 1] + 1 and is_value(rows[0][0])):
+                end = index if end == index + 1 or lines[index] > lines[index - 1] + 1 else end
+        if dropped := lines[end:]:
+            self.row_notes.append(Message("tables.footer_skipped", file=self.name, lines=dropped, count=len(dropped)))
+        return frame.head(frame.height - len(dropped))
+
+
+def _is_total(word: str, position: int, row: Row, ordinary: Row, above: Row) -> bool:
+    """Return whether `row`, whose one word is at `position`, sums up the table rather than belongs to it."""
+    if not _TOTAL.fullmatch(word) or word in map(fold, above) or any(row[:position]):
+        return False
+    lacks_cells = any(other and not cell for cell, other in zip(row, ordinary, strict=True))
+    return lacks_cells or is_value(ordinary[position]) or word not in ("average", "mean", "平均", "平均值")
+
+
+def _is_blank(cells: pl.Series) -> pl.Series:
+    return _equals(cells, "")
+
+
+def _equals(cells: pl.Series, text: str) -> pl.Series:
+    if cells.dtype == pl.String:
+        return (cells.str.strip_chars(PADDING) == text).fill_null(not text)
+    return cells.is_null() & (not text)
+
+
+def _without_rows(frame: pl.DataFrame, cells: Row) -> pl.DataFrame:
+    """Return `frame` without the rows that read `cells`."""
+    pairs = list(zip(frame.iter_columns(), cells, strict=False))
+    if any(column.dtype != pl.String and (cell or not column.has_nulls()) for column, cell in pairs):
+        return frame
+    matching = None
+    for column, cell in pairs:
+        matching = _equals(column, cell) if matching is None else matching & _equals(column, cell)
+        if not matching.any():
+            return frame
+    return frame if matching is None else frame.filter(~matching)

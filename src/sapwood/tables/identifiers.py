@@ -1,0 +1,67 @@
+"""Recognising columns that name or count the rows. A tree would learn them by heart and predict nothing."""
+
+import re
+
+import polars as pl
+
+_IDENTIFIER = re.compile(
+    r"(^| )(id|uuid|guid|idx|key|rownames?|phone)( |$)|^(index|no|nr|num|number|row|obs|case|record|serial|s n|name)$"
+    r"|(^| )(row|record|case|serial|sample|order|account|customer|patient|student|ticket) ?(no|nr|num|number|id|code)$"
+    r"|^(user|item|product|member|subject|passenger)id$|^unnamed \d+$|^index level \d+$"
+    r"|编号|編號|序号|序號|学号|工号|账号|单号|卡号|考号"
+    r"|行号|证号|病[历案例]号|住院号|样本号|手机号|电话|姓名|[^ -~]id$"
+)
+_MEASURE = re.compile(
+    r"(^| )(t|time|timestamp|age|years?|months?|weeks?|days?|hours?|minutes?|seconds?|dose|depth|distance|temperature"
+    r"|size|length|height|weight|score|price|rank|level)( |$)|年|月|周|天|时间|剂量|深度|距离|温度|分数|成绩|排名|价格"
+)
+_FEWEST_ROWS = 5
+_FEWEST_TO_COUNT = 10
+
+
+def is_identifier_name(name: str) -> bool:
+    return name in ("#", "№") or _IDENTIFIER.search(_words(name)) is not None
+
+
+def identifier_reason(name: str, values: pl.Series, unnamed: bool) -> str | None:
+    """Return "row_number" or "identifier" for a column that is one. `unnamed` is a blank cell in a header."""
+    rows = values.len() - values.null_count()
+    named = unnamed or is_identifier_name(name)
+    if values.dtype in (pl.String, pl.Enum):
+        return "identifier" if rows >= _FEWEST_ROWS and _mostly_distinct(values, 0.5 if named else 0.9) else None
+    if not values.dtype.is_numeric() or rows < 3 or not _are_whole(values):
+        return None
+    if _counts_rows(values) and (named or (rows >= _FEWEST_TO_COUNT and not _is_measure(name, values))):
+        return "row_number"
+    # Whole numbers that merely happen to differ, such as incomes, are measurements.
+    return "identifier" if named and _mostly_distinct(values, 0.99 if unnamed else 0.5) else None
+
+
+def _words(name: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).lower()
+
+
+def _are_whole(values: pl.Series) -> bool:
+    if values.dtype.is_integer():
+        return True
+    return all(((part == part.round()) & part.is_finite()).all() for part in (values.head(20), values))
+
+
+def _mostly_distinct(values: pl.Series, share: float) -> bool:
+    values = values.drop_nulls()
+    if values.len() < 20:
+        return values.n_unique() == values.len()
+    # A large column's first rows are enough to clear it.
+    return all(part.n_unique() > share * part.len() for part in (values.head(20_000), values))
+
+
+def _counts_rows(values: pl.Series) -> bool:
+    """Return whether `values` go up by one, but for the gaps that a few deleted rows leave."""
+    first, last = values[0], values[-1]
+    if first is None or last is None or not values.len() - 1 <= last - first <= 1.1 * (values.len() - 1):
+        return False
+    return bool((values.tail(-1) > values.head(-1)).all())
+
+
+def _is_measure(name: str, values: pl.Series) -> bool:
+    return _MEASURE.search(_words(name)) is not None or 1800 <= values[0] <= values[-1] <= 2100
