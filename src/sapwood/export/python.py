@@ -1,0 +1,61 @@
+"""A Python module: the nodes as a table, and a loop that walks it. A table has no limit of depth, as `if`s do."""
+
+import math
+from datetime import datetime
+
+from sapwood.columns import Level
+from sapwood.export.conditions import comparisons
+from sapwood.export.programs import about, class_shares, fill_template
+from sapwood.export.splits import Split, splits_of
+from sapwood.language import Language
+from sapwood.model.model import Model
+from sapwood.model.tree import CUT, LEVELS, SHARE, STOP
+
+
+def python_text(model: Model, lang: Language) -> str:
+    splits, columns = splits_of(model.tree), [model.columns[j] for j in model.tested_columns]
+    nodes = (
+        _test(model, node, splits[node]) if node in splits else f"Leaf({_answer(model, node)})"
+        for node in range(len(model.tree))
+    )
+    return fill_template(
+        "python",
+        about=about(model, "export.python_about", lang),
+        classes=f"[{', '.join(map(_literal, model.classes))}]",
+        columns="\n".join(f"    {column.name!r}: {column.kind!r}," for column in columns),
+        nodes="\n".join(f"    {node}: {text}," for node, text in enumerate(nodes)),
+        below=comparisons(model.tree.inclusive)[0],
+    )
+
+
+def _test(model: Model, node: int, split: Split) -> str:
+    column, children = model.columns[split.column], split.children
+    missing = f"missing={_route(model, node, split, split.missing)}"
+    if split.test == CUT:
+        cut = _literal(column.decode(split.cut))
+        return f"Cut({column.name!r}, {cut}, below={children[0]}, above={children[1]}, {missing})"
+    if split.test != LEVELS:
+        return f"Known({column.name!r}, known={children[0]}, {missing})"
+    pairs = zip(split.groups, children, strict=True)
+    branches = ", ".join(f"{_literal(column.decode(value))}: {child}" for group, child in pairs for value in group)
+    return f"Match({column.name!r}, {{{branches}}}, unseen={_route(model, node, split, split.unseen)}, {missing})"
+
+
+def _route(model: Model, node: int, split: Split, route: int) -> str:
+    if route == STOP:
+        return f"STOP({_answer(model, node)})"
+    if route == SHARE:
+        shares = zip(split.children, model.tree.shares[split.children].tolist(), strict=True)
+        return f"SHARE({ {child: share for child, share in shares if share} })"
+    return str(split.children[route])
+
+
+def _answer(model: Model, node: int) -> str:
+    shares = ", ".join(f"{_literal(model.classes[k])}: {share!r}" for k, share in class_shares(model.tree, node))
+    return f"{_literal(model.classes[model.tree.nodes['label'][node]])}, {{{shares}}}"
+
+
+def _literal(value: Level | datetime) -> str:
+    if isinstance(value, datetime):
+        return repr(value).removeprefix("datetime.")
+    return f"float('{value}')" if isinstance(value, float) and math.isinf(value) else repr(value)

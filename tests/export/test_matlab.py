@@ -1,0 +1,61 @@
+import json
+import shutil
+import subprocess
+from datetime import datetime
+
+import numpy as np
+import polars as pl
+import pytest
+
+from sapwood.export import export
+from tests.export import cases
+
+pytestmark = pytest.mark.skipif(not shutil.which("octave"), reason="GNU Octave is not installed")
+
+
+def octave(folder, model, script, lang="en"):
+    (folder / "predict_tree.m").write_text(export(model, "matlab", lang), "utf-8")
+    (folder / "caller.m").write_text(script, "utf-8")
+    command = ["octave", "--no-gui", "--norc", "--no-history", "--quiet", "caller.m"]
+    return subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8", check=False)
+
+
+def literal(value):
+    if isinstance(value, str | datetime):
+        return f"char({list(str(value).encode())})"
+    return "[]" if value is None else repr(value).lower()
+
+
+def check(folder, case, X=None, lang="en"):
+    X = X or "{" + "\n".join(", ".join(map(literal, row)) for row in case.rows.rows()) + "}"
+    script = f"[label, score, node] = predict_tree({X}); disp(jsonencode(label)); fprintf('%.17g ', [node score]');"
+    done = octave(folder, case.model, script, lang)
+    assert done.returncode == 0, done.stderr
+    labels, numbers = done.stdout.split("\n")
+    numbers = np.array(numbers.split(), float).reshape(len(case.labels), -1)
+    assert np.ravel(json.loads(labels)).tolist() == case.labels
+    assert numbers[:, 0].tolist() == case.ends
+    np.testing.assert_allclose(numbers[:, 1:], case.shares, rtol=0, atol=1e-12)
+
+
+@pytest.mark.parametrize("name", cases.NAMES)
+def test_the_function_equals_the_model(tmp_path, name):
+    check(tmp_path, cases.case(name), lang="zh" if "blanks" in name else "en")
+
+
+def test_a_chain_of_1200_levels_runs_on_a_matrix(tmp_path):
+    case = cases.chain_case(1200, "c45")
+    check(tmp_path, case, "[" + "; ".join(map(repr, case.rows["x"].fill_null(np.nan))) + "]")
+
+
+def test_a_struct_matches_by_name_and_may_hold_one_row(tmp_path):
+    X, y = cases.lenses()
+    row = X[1]
+    fields = ", ".join(f"'{name}', '{row[name][0]}'" for name in reversed(X.columns))
+    check(tmp_path, cases.make_case(cases.fit(X, y, algorithm="c45"), row), f"struct({fields})")
+
+
+@pytest.mark.parametrize(("X", "complaint"), [("[1 2]", "the 1 columns"), ("{'n.a.'}", "Column x holds")])
+def test_bad_input_is_an_error(tmp_path, X, complaint):
+    model = cases.fit(pl.DataFrame({"x": [1, 2]}), [0, 1])
+    assert complaint in octave(tmp_path, model, f"predict_tree({X})").stderr
