@@ -126,3 +126,9 @@ def test_type_shrinks_with_axes_that_change_size():
 def test_a_negative_depth_is_refused():
     with pytest.raises(SapwoodError, match="0 or more, not -1"):
         plot_tree(lenses_model(), max_depth=-1)
+
+
+def test_one_long_value_does_not_hide_the_others_of_its_branch():
+    values = [f"{name} {'and so on ' * 30}again" for name in ("ant", "bee", "cat", "dog")]
+    model = TreeClassifier().fit([[value] for value in values], list("aabb")).model_
+    assert {"ant", "bee", "cat", "dog"} <= set(" ".join(words(model)).split())

@@ -154,3 +154,15 @@ def test_nothing_spills_off_a_phone_or_a_printed_page(show):
         assert report.evaluate("document.documentElement.scrollWidth") <= width
     tree = report.locator("#canvas svg").bounding_box()
     assert tree["x"] >= 0 and tree["x"] + tree["width"] <= 690
+
+
+def test_a_huge_tree_is_drawn_to_a_depth_and_says_so(show):
+    search = TreeSearchCV(criterion="gini", max_splits=[2, None], cv=2).fit(*mixed_table(900)).search_
+    report, n_leaves = show(search), search.refit(1).tree.n_leaves
+    report.click("[data-cell='1']")
+    assert f"The tree has {n_leaves} leaves and is drawn to depth" in report.inner_text("[data-test=depth]")
+    words = report.locator("#canvas text").all_text_contents()
+    hidden = sum(int(text.split()[1]) for text in words if text.endswith(" leaves"))
+    assert hidden + sum("·" in text for text in words) == n_leaves
+    report.click("[data-cell='0']")
+    assert report.inner_text("[data-test=depth]") == ""

@@ -2,8 +2,9 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
-from sapwood.export.conditions import branch_values
+from sapwood.export.conditions import branch_values, route_notes
 from sapwood.export.rules import why_not_commonest
 from sapwood.export.wording import either
 from sapwood.language import Language, say
@@ -39,6 +40,12 @@ class Cards:
         self.model, self.lang = model, lang
         self.counted = bool(model.tree.counts[0].any())
         self._made: dict[tuple[int, bool, int], Card] = {}
+
+    @cached_property
+    def key_to_reading(self) -> str:
+        """The sentences without which the cards would not tell the whole model. They hold for any part of its tree."""
+        notes = [say("plot.how_to_read", self.lang)] * self.counted + route_notes(self.model, self.lang)
+        return say("conditions.space", self.lang).join(notes)
 
     def of(self, twig: Twig) -> Card:
         key = twig.node, twig.is_leaf, twig.bundled
@@ -85,10 +92,10 @@ class Cards:
     def _edge_lines(self, node: int) -> list[str]:
         values = branch_values(self.model, node, self.lang)
         for count in range(min(len(values), _MOST_VALUES), 1, -1):
-            lines = wrap(abridged(values, count, self.lang), _TAG, _WIDEST_TEXT)
+            lines = wrap(_abridged(values, count, self.lang), _TAG, _WIDEST_TEXT)
             if len(lines) <= _MOST_TAG_LINES:
                 return lines
-        return wrap(abridged(values, 2, self.lang), _TAG, _WIDEST_TEXT, _MOST_TAG_LINES)
+        return wrap(_abridged(values, 2, self.lang), _TAG, _WIDEST_TEXT, _MOST_TAG_LINES)
 
     def _bundle(self, twig: Twig) -> Card:
         lines = [say("plot.more_branches", self.lang, count=twig.bundled)]
@@ -99,10 +106,12 @@ class Cards:
         return Card([outline, *labels], Extent(width, 0, height), None)
 
 
-def abridged(values: list[str], most: int, lang: Language) -> str:
+def _abridged(values: list[str], most: int, lang: Language) -> str:
     """Join a branch's values, with a count in place of all but `most`. The last stays, since it may be "missing"."""
     if len(values) > most + 1:
         values = [*values[: most - 1], say("plot.more_values", lang, count=len(values) - most), values[-1]]
+    if len(values) > 1:  # One long value must not push the others out of sight.
+        values = [shorten(value, _TAG, 1.7 * _WIDEST_TEXT) for value in values]
     return either(values, lang)
 
 

@@ -5,7 +5,6 @@ from numbers import Integral
 from typing import TYPE_CHECKING, NamedTuple
 
 from sapwood.errors import SapwoodError
-from sapwood.export.conditions import route_notes
 from sapwood.language import Language, say
 from sapwood.model.model import Model
 from sapwood.plot.cards import STUB_HEIGHT, Card, Cards, stub
@@ -57,7 +56,8 @@ def tree_scene(model: Model, max_depth: int | None, highlight: int | None, lang:
         raise SapwoodError("plot.bad_depth", value=max_depth)
     most_tips = _WHOLE_UP_TO if model.tree.n_leaves <= _WHOLE_UP_TO else _TIPS_OF_A_PART
     shown = outline(model.tree, most_tips, max_depth, highlight)
-    drawing, path = arrange(shown, Cards(model, lang)), [] if highlight is None else lineage(model.tree, highlight)
+    cards = Cards(model, lang)
+    drawing, path = arrange(shown, cards), [] if highlight is None else lineage(model.tree, highlight)
     shapes: list[Shape] = []
     for twig, card, place, edge, marks in drawing.nodes:
         lit = twig.node in path and not twig.bundled
@@ -72,7 +72,7 @@ def tree_scene(model: Model, max_depth: int | None, highlight: int | None, lang:
     shapes = moved(shapes, MARGIN + (width - drawing.width) / 2, MARGIN)
     entries = [(swatch(colour) if colour else [], shorten(name, 11, 200)) for colour, name in class_key(model, lang)]
     key, bottom = legend(entries, MARGIN - 6, MARGIN + drawing.height + 20, width)
-    for line in wrap(" ".join(tree_notes(model, shown, lang)), 10, width):
+    for line in wrap(f"{depth_note(shown, lang)} {cards.key_to_reading}".strip(), 10, width):
         bottom += 15
         key.append(Label(MARGIN, bottom, line, 10, "start", MUTED))
     return Scene(width + 2 * MARGIN, bottom + MARGIN, shapes + key)
@@ -100,10 +100,8 @@ def class_key(model: Model, lang: Language) -> list[tuple[str, str]]:
     return [*key, ("", say("plot.other_classes", lang, count=n_others))] if n_others else key
 
 
-def tree_notes(model: Model, shown: Outline, lang: Language) -> list[str]:
-    """Return the sentences without which the picture would not tell the whole model."""
-    notes = [say("plot.cut_at_depth", lang, depth=shown.depth, leaves=shown.n_leaves)] * shown.is_cut
-    return notes + [say("plot.how_to_read", lang)] * bool(shown.twigs[0].rows) + route_notes(model, lang)
+def depth_note(shown: Outline, lang: Language) -> str:
+    return say("plot.cut_at_depth", lang, depth=shown.depth, leaves=shown.n_leaves) if shown.is_cut else ""
 
 
 def _edges(twigs: list[Twig], places: list[Place], extents: list[Extent]) -> list[Line | None]:

@@ -59,17 +59,19 @@ def make_explorer(search: "Search", room: int, lang: Language) -> Explorer:
     labels = commonest(search.dataset.class_totals(), most_classes)
     names = [one_line(shorten(str(name), 1, 60)) for name in model.classes]
 
-    cells, spots = {}, []
+    cells, spots, keys = {}, [], dict[str, int]()
     for cell, box in scene.spots.items():
         place = gallery.by_cell.get(cell)
         exhibit = tree if place is None else gallery.exhibits[place]
         caption, confusion = _caption(search, cell, exhibit.n_leaves, lang), _confusion(search, cell, labels)
-        cells[cell] = {"tree": place, "note": exhibit.note, "caption": caption, "confusion": confusion}
+        key = keys.setdefault(exhibit.key_to_reading, len(keys))
+        cells[cell] = {"tree": place, "key": key, "note": exhibit.note, "caption": caption, "confusion": confusion}
         spots.append(f'<rect {bounds(box)} data-cell="{cell}" data-test="cell"/>')
     overlay = f'<g class="spots" fill="transparent">{"".join(spots)}</g>'
     data = {
         "chosen": chosen,
         "cells": cells,
+        "keys": list(keys),
         "classes": [(name, class_colour(label)) for label, name in enumerate(names)],
         "words": {name: say(f"report.{name}", lang) for name in ("fold", "unfold", "other_rows")},
     }

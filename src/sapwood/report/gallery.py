@@ -19,7 +19,7 @@ from sapwood.plot.cards import Card, Cards
 from sapwood.plot.outline import Outline, outline
 from sapwood.plot.scene import MARGIN
 from sapwood.plot.text import shorten
-from sapwood.plot.tree import Drawing, arrange
+from sapwood.plot.tree import Drawing, arrange, depth_note
 from sapwood.report.svg import course, enclose, number, shapes_svg
 
 if TYPE_CHECKING:
@@ -35,6 +35,7 @@ class Exhibit:
     n_leaves: int
     note: str
     """Says so if the tree is drawn only to a depth."""
+    key_to_reading: str
 
 
 @dataclass
@@ -114,8 +115,7 @@ def _exhibit(shown: Outline, cards: Cards, card_svg: Callable[[Card], str]) -> E
     drawing, lang = arrange(shown, cards), cards.lang
     width, height = drawing.width + 2 * MARGIN, drawing.height + 2 * MARGIN
     svg = enclose(_tree_markup(drawing, card_svg), width, height, say("report.tree", lang))
-    note = say("plot.cut_at_depth", lang, depth=shown.depth, leaves=shown.n_leaves) if shown.is_cut else ""
-    return Exhibit(svg, shown.n_leaves, note)
+    return Exhibit(svg, shown.n_leaves, depth_note(shown, lang), cards.key_to_reading)
 
 
 def _tree_markup(drawing: Drawing, card_svg: Callable[[Card], str]) -> str:

@@ -35,6 +35,7 @@ def _environment() -> "Environment":
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        optimized=False,  # Most templates are filled once, so optimising them costs more than it saves.
     )
     environment.filters |= {"amount": count_text, "score": score_text, "share": share_text, "line": one_line}
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}

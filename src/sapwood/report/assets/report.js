@@ -1,6 +1,6 @@
 
 (() => {
-  const { chosen, cells, classes, words } = JSON.parse(byId("data").textContent);
+  const { chosen, cells, keys, classes, words } = JSON.parse(byId("data").textContent);
   const canvas = byId("canvas"), chosenTree = canvas.firstElementChild;
   const deck = byId("deck").content.firstElementChild.children;
   const spots = [...document.querySelectorAll("[data-cell]")];
@@ -46,9 +46,10 @@
   }
 
   function showCell(cell) {
-    const { caption, note, confusion } = cells[cell];
+    const { caption, note, key, confusion } = cells[cell];
     byId("caption").textContent = caption;
     byId("depth").textContent = note;
+    byId("key").textContent = keys[key];
     byId("badge").hidden = cell !== chosen;
     byId("back").hidden = cell === chosen;
     confusion.forEach(([total, counts], row) => counts.forEach((count, column) => {
