@@ -1,0 +1,61 @@
+"""Everything that can be taken away from a run."""
+
+from starlette.responses import FileResponse, Response
+
+from sapwood.app import keepsakes
+from sapwood.app.pages.runs import report_file
+from sapwood.app.storage import Gone
+from sapwood.app.visits import Visit
+from sapwood.export import DIALECTS, FORMATS, export
+from sapwood.export.rules import rules_frame
+from sapwood.plot import figures
+from sapwood.report.svg import scene_svg
+from sapwood.tables import write_table
+
+FILES = ("report.html", "model.json", "train.py", "grid.csv", "result.json")
+
+
+def show(visit: Visit) -> Response:
+    run = visit.finished_run()
+    visit.worker.wait_for(run)
+    scenes = keepsakes.scenes(visit.storage.extras(run), visit.lang)
+    pictures = {name: scene_svg(scene, name) for name, scene in scenes.items()}
+    offered = {"files": FILES, "picture_formats": figures.FORMATS, "exports": FORMATS, "dialects": DIALECTS}
+    return visit.page("downloads.html", 200, run=run, pictures=pictures, **offered)
+
+
+def saved_file(visit: Visit) -> Response:
+    run = visit.finished_run()
+    paths = {name: visit.storage.folder(run) / name for name in FILES}
+    name = visit.request.path_params["name"]
+    path = report_file(visit, run) if name == "report.html" else paths.get(name)
+    if not path or not path.is_file():
+        raise Gone
+    return FileResponse(path, filename=name, media_type="application/octet-stream")
+
+
+def picture(visit: Visit) -> Response:
+    run, name, format = visit.finished_run(), visit.request.path_params["name"], visit.request.path_params["format"]
+    if format not in figures.FORMATS:
+        raise Gone
+    visit.worker.wait_for(run)
+    return _attachment(keepsakes.picture(visit.storage.extras(run), visit.lang, name, format), f"{name}.{format}")
+
+
+def exported(visit: Visit) -> Response:
+    run, format = visit.finished_run(), visit.request.path_params["format"]
+    if format == "xlsx":
+        with visit.storage.borrowed(run, ".xlsx") as path:
+            write_table(rules_frame(visit.model(run), visit.lang), path)
+            return _attachment(path.read_bytes(), "rules.xlsx")
+    if format not in FORMATS:
+        raise Gone
+    options = {name: visit.request.query_params.get(name) or None for name in ("dialect", "table")}
+    text = export(visit.model(run), format, visit.lang, options["dialect"], options["table"])
+    stem = format if FORMATS[format] == ".txt" else "predict_tree"
+    return _attachment(text.encode(), stem + FORMATS[format])
+
+
+def _attachment(content: bytes, name: str) -> Response:
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return Response(content, headers=headers, media_type="application/octet-stream")

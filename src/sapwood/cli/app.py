@@ -1,0 +1,33 @@
+"""`sapwood app`."""
+
+import threading
+import webbrowser
+from argparse import Namespace
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
+
+from sapwood.cli.console import Console
+from sapwood.errors import SapwoodError
+from sapwood.language import Message
+from sapwood.threads import count_threads
+
+_EXTRA = ("starlette", "uvicorn", "python_multipart")
+
+
+def run(arguments: Namespace, console: Console) -> None:
+    if not all(map(find_spec, _EXTRA)):
+        raise SapwoodError("cli.needs_extra", extra="app")
+    from sapwood.app.server import Server
+    from sapwood.app.warming import warming_up
+
+    folder = Path(arguments.out or "sapwood-runs").absolute()
+    server = Server(folder, arguments.port or 0, count_threads(arguments.jobs), console.lang)
+    # Ctrl-C is this command's ordinary end.
+    with suppress(KeyboardInterrupt), warming_up():
+        print(f'{{"link": "{server.link}"}}' if console.json else server.link, flush=True)
+        console.note(Message("app.serving", folder=str(folder)))
+        if not arguments.no_browser:
+            # Some browsers do not return until they are closed.
+            threading.Thread(target=webbrowser.open, args=[server.link], daemon=True).start()
+        server.run()
