@@ -86,7 +86,7 @@ def detect_encoding(content: Content, known_words: Iterable[str] = ()) -> str:
     import chardet
 
     words = list(islice((word for word in known_words if not word.isascii()), 200))
-    pages = [page for page in CODE_PAGES if any(word.encode(page, "replace") in sample for word in words)]
+    pages = [page for page in CODE_PAGES if any(word.encode(page, "xmlcharrefreplace") in sample for word in words)]
     found = chardet.detect(
         sample, include_encodings=[*UNICODE, *(pages or CODE_PAGES)], prefer_superset=True, no_match_encoding=None
     )["encoding"]

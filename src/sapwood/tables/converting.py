@@ -4,7 +4,7 @@ from functools import cached_property
 
 import polars as pl
 
-from sapwood.columns import Column
+from sapwood.columns import Column, Level
 from sapwood.language import Message
 from sapwood.tables.cells import Cells, as_text, plain_native
 from sapwood.tables.conventions import Conventions
@@ -91,17 +91,20 @@ class Converter:
             for typed, text in pairs
         ]
         types = set(map(type, self.column.levels))
-        if str in types or not types:
-            spelt = pl.Series([None if level is None else str(level) for level in found], dtype=pl.String)
-            return cells.spread(spelt.fill_null(cells.text))
+        if types and str not in types:
+            values = self._as_numbers(cells, found, types)
+            # Text among numbered categories is an unseen value, and needs a column of text to be passed on in.
+            if not (cells.present.is_not_null() & values.is_null()).any():
+                return cells.spread(values)
+        spelt = pl.Series([None if level is None else str(level) for level in found], dtype=pl.String)
+        return cells.spread(spelt.fill_null(cells.text if str in types else cells.present))
+
+    def _as_numbers(self, cells: Cells, found: list[Level | None], types: set[type]) -> pl.Series:
         if types == {bool}:
-            values = pl.Series(found, dtype=pl.Boolean)
-        else:
-            unseen = self.conventions.numbers(cells).values
-            dtype = pl.Int64 if types == {int} and unseen.dtype == pl.Int64 else pl.Float64
-            values = pl.Series(found, dtype=dtype, strict=False).fill_null(unseen.cast(dtype))
-        self._refuse_any(cells, cells.present.is_not_null() & values.is_null(), "tables.not_a_level")
-        return cells.spread(values)
+            return pl.Series(found, dtype=pl.Boolean)
+        unseen = self.conventions.numbers(cells).values
+        dtype = pl.Int64 if types == {int} and unseen.dtype == pl.Int64 else pl.Float64
+        return pl.Series(found, dtype=dtype, strict=False).fill_null(unseen.cast(dtype))
 
     def _note(self, note: Message) -> None:
         if note not in self.notes:

@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 from typing import BinaryIO
 
@@ -89,27 +89,26 @@ class DelimitedGrid(LooseGrid):
 
     def load(self, as_text: Collection[int]) -> list[pl.Series]:
         """Parse as numbers the columns that start as plain numbers, and go back for any that do not stay so."""
-        points_are_decimal = self.separator == "," and not any("," in cell for row in self.sample for cell in row)
-        types: Types = {}
-        for position, cells in enumerate(zip(*self.sample, strict=True)):
-            dtype = None if position in as_text else plain_type(cells, self.options.decimal, points_are_decimal)
-            if dtype:
-                types[position] = dtype
-        parts: list[list[pl.Series]] = [[] for _ in range(len(self.kept) + 1)]
-        again: set[int] = set()
-        for frame in self.data_rows(self.raw_batches({self.kept[at]: dtype for at, dtype in types.items()})):
-            for position, cells in enumerate(frame.iter_columns()):
-                numbers = plain_numbers(cells) if position in types and cells.dtype == pl.String else cells
-                if numbers is None:
-                    again.add(position)
-                else:
-                    parts[position].append(numbers)
-        for position in again:
-            parts[position].clear()
-        for frame in self.batches() if again else ():
-            for position in again:
-                parts[position].append(frame.to_series(position))
-        return list(map(_joined, parts))
+        no_commas = self.separator == "," and not any("," in "".join(row) for row in self.sample)
+        mark = self.options.decimal or ("." if no_commas else None)
+        columns = enumerate(zip(*self.sample, strict=True))
+        types = {
+            self.kept[at]: dtype for at, cells in columns if at not in as_text and (dtype := plain_type(cells, mark))
+        }
+        hoped = set(types)
+        parts: list[list[pl.Series]] = [[] for _ in self.kept]
+        lines = []
+        for frame in self.data_rows(self.raw_batches(types)):
+            lines.append(frame[LINE])
+            for raw, part, column in zip(self.kept, parts, frame.iter_columns(), strict=False):
+                if raw in types and column.dtype == pl.String:
+                    column = _retyped(column, raw, types, mark)
+                part.append(column)
+        if spoilt := [at for at, raw in enumerate(self.kept) if raw in hoped and raw not in types]:
+            text = pl.concat(frame[:, spoilt] for frame in self.batches())
+            for at, column in zip(spoilt, text.iter_columns(), strict=True):
+                parts[at] = [column]
+        return list(map(_joined, [*parts, lines]))
 
     def raw_batches(self, types: Types | None = None) -> Iterator[pl.DataFrame]:
         line = self.first_line
@@ -148,12 +147,12 @@ class DelimitedGrid(LooseGrid):
             )
         except pl.exceptions.PolarsError:
             return self._parse(block, line, {}) if types else None
-        if any(cells.str.strip_chars(PADDING).str.len_bytes().sum() for cells in frame.get_columns()[self.width :]):
-            return None
-        frame = frame[:, : self.width]
+        for position in range(self.width, self.padded_width):
+            if frame.drop_in_place(label(position)).str.strip_chars(PADDING).str.len_bytes().sum():
+                return None
         lines = pl.int_range(line, line + frame.height, dtype=pl.UInt32, eager=True)
         if b'"' not in block or block.count(b"\n", 0, -1) + 1 == frame.height:
-            return frame.with_columns(lines.alias(LINE)), line + frame.height
+            return frame.hstack([lines.alias(LINE)]), line + frame.height
         breaks = frame.select(pl.sum_horizontal(pl.col(pl.String).str.count_matches("\n", literal=True))).to_series()
         return frame.with_columns((lines + breaks.cum_sum() - breaks).alias(LINE)), line + block.count(b"\n")
 
@@ -169,13 +168,13 @@ class DelimitedGrid(LooseGrid):
             except UnicodeDecodeError:
                 raise undecodable(self.content, self.encoding) from None
 
-    def _fitted(self, row: Row, line: int) -> Row:
+    def _fitted(self, row: Row, line: int) -> Sequence[str | None]:
         # Between spaces, a blank leaves no trace of which column it was in.
         too_few = self.separator == SPACES and 0 < len(row) < self.width and not row[0].startswith(("#", "`"))
         if too_few or any(cell.strip(PADDING) for cell in row[self.width :]):
             key = "tables.uneven_spaces" if self.separator == SPACES else "tables.too_many_fields"
             raise SapwoodError(key, place=self.place(line), count=len(row), width=self.width)
-        return row[: self.width] + [""] * (self.width - len(row))
+        return [*row[: self.width], *[None] * (self.width - len(row))]
 
 
 def _next_block(file: BinaryIO) -> bytes:
@@ -191,6 +190,19 @@ def _next_block(file: BinaryIO) -> bytes:
         parts.append(file.readline())
         quotes += parts[-1].count(b'"')
     return b"".join(parts)
+
+
+def _retyped(column: pl.Series, position: int, types: Types, mark: str | None) -> pl.Series:
+    """Return a block's column as numbers if it still can be, and correct `types` for the blocks to come."""
+    numbers = plain_numbers(column)
+    turns_fractional = numbers is not None and numbers.dtype == pl.Float64 and types[position] == pl.Int64
+    # Among whole numbers, 1.234 may be a thousand and more.
+    if numbers is None or (turns_fractional and mark != "."):
+        del types[position]
+        return column
+    if turns_fractional:
+        types[position] = pl.Float64
+    return numbers
 
 
 def _joined(parts: list[pl.Series]) -> pl.Series:

@@ -3,6 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from pathlib import PurePath
 
 import polars as pl
 
@@ -41,6 +42,8 @@ class Grid(ABC):
 
     def __init__(self, name: str, options: ReadOptions) -> None:
         self.name = name
+        self.short_name = PurePath(name).name
+        """For notes, which end up in a report that is sent to others."""
         self.options = options
         self.header: list[str] = []
         """As typed, or as given in the options. Blank where a column has no name."""
@@ -104,9 +107,9 @@ class LooseGrid(Grid):
         self.width = max(map(len, [layout.header or [], *self.sample]))
         if layout.skipped:
             skipped = [lines[index] for index in layout.skipped]
-            self.notes.append(Message("tables.titles_skipped", file=self.name, lines=skipped, count=len(skipped)))
+            self.notes.append(Message("tables.titles_skipped", file=self.short_name, lines=skipped, count=len(skipped)))
         if layout.doubtful:
-            self.notes.append(Message("tables.header_doubtful", place=self.place(lines[layout.start - 1])))
+            self.notes.append(Message("tables.header_doubtful", file=self.short_name, line=lines[layout.start - 1]))
 
     def keep_columns(self, header: Row, expected: Expected) -> None:
         """Name the columns, leaving out those with neither a name nor a value."""
@@ -128,39 +131,47 @@ class LooseGrid(Grid):
 
     def data_rows(self, raw: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
         """Yield the table's own columns, without blank rows, repeats of the header or a footer."""
-        self.row_notes, self.blank_rows = [], 0
-        labels = [*map(label, range(len(self.kept))), LINE]
-        waiting = None
-        repeats = 0
-        for frame in raw:
-            if len(self.kept) < self.width:
-                frame = frame[:, [*self.kept, self.width]]
-                frame.columns = labels
-            rows = frame.height
-            frame = _without_rows(frame, [""] * len(self.kept))
-            self.blank_rows += rows - frame.height
-            if self.has_header:
-                rows = frame.height
-                frame = _without_rows(frame, [cell.strip(PADDING) for cell in self.header])
-                repeats += rows - frame.height
-            if waiting is None or frame.height:
-                if waiting is not None and waiting.height:
+        self.row_notes, self.blank_rows, self.repeated_headers = [], 0, 0
+        # One batch is held back, since only the last may end in a footer.
+        waiting = pl.DataFrame(schema=dict.fromkeys(map(label, range(len(self.kept))), pl.String) | {LINE: pl.UInt32})
+        for frame in map(self._own_rows, raw):
+            if frame.height:
+                if waiting.height:
                     yield waiting
                 waiting = frame
-        if repeats:
-            self.row_notes.append(Message("tables.header_repeated", file=self.name, count=repeats))
-        if waiting is None:
-            waiting = pl.DataFrame(schema=dict.fromkeys(labels, pl.String) | {LINE: pl.UInt32})
+        if count := self.repeated_headers:
+            self.row_notes.append(Message("tables.header_repeated", file=self.short_name, count=count))
         yield self._without_footer(waiting)
 
+    def _own_rows(self, frame: pl.DataFrame) -> pl.DataFrame:
+        if len(self.kept) < self.width:
+            frame = frame[:, [*self.kept, self.width]]
+            frame.columns = [*map(label, range(len(self.kept))), LINE]
+        # In a table of one column, a blank line is how a missing value is written.
+        filled = frame if len(self.kept) == 1 else _without_rows(frame, [""] * len(self.kept))
+        data = (
+            _without_rows(filled, [cell.strip(PADDING) for cell in self.header]) if self._header_may_recur else filled
+        )
+        self.blank_rows += frame.height - filled.height
+        self.repeated_headers += filled.height - data.height
+        return data
+
+    @property
+    def _header_may_recur(self) -> bool:
+        """Whether a row that reads like the header must be one, which is not so of `0,1,2` or of a single word."""
+        return self.has_header and len(self.header) > 1 and not all(map(is_value, self.header))
+
     def _without_footer(self, frame: pl.DataFrame) -> pl.DataFrame:
+        if len(self.kept) == 1:
+            filled = frame.to_series().is_not_null().arg_true()
+            return frame.head(filled[-1] + 1 if filled.len() else 0)
         tail = frame.tail(_MOST_FOOTER_ROWS + 1).rows()
         rows = [["" if cell is None else str(cell).strip(PADDING) for cell in row[:-1]] for row in tail]
         lines = [row[-1] for row in tail]
         end = len(rows)
         for index in range(len(rows) - 1, 0, -1):
             words = [cell for cell in rows[index] if cell and not is_value(cell)]
-            if len(words) != 1 or len(self.kept) < 2:
+            if len(words) != 1:
                 break
             word, alone = fold(words[0]), sum(map(bool, rows[index])) == 1
             position = rows[index].index(words[0])
@@ -172,7 +183,9 @@ class LooseGrid(Grid):
             elif _FOOTNOTE.match(word) or (lines[index] > lines[index - 1] + 1 and is_value(rows[0][0])):
                 end = index if end == index + 1 or lines[index] > lines[index - 1] + 1 else end
         if dropped := lines[end:]:
-            self.row_notes.append(Message("tables.footer_skipped", file=self.name, lines=dropped, count=len(dropped)))
+            self.row_notes.append(
+                Message("tables.footer_skipped", file=self.short_name, lines=dropped, count=len(dropped))
+            )
         return frame.head(frame.height - len(dropped))
 
 
@@ -196,11 +209,11 @@ def _equals(cells: pl.Series, text: str) -> pl.Series:
 
 def _without_rows(frame: pl.DataFrame, cells: Row) -> pl.DataFrame:
     """Return `frame` without the rows that read `cells`."""
-    pairs = list(zip(frame.iter_columns(), cells, strict=False))
-    if any(column.dtype != pl.String and (cell or not column.has_nulls()) for column, cell in pairs):
+    numeric = (pair for pair in zip(frame.iter_columns(), cells, strict=False) if pair[0].dtype != pl.String)
+    if any(cell or not column.has_nulls() for column, cell in numeric):
         return frame
     matching = None
-    for column, cell in pairs:
+    for column, cell in zip(frame.iter_columns(), cells, strict=False):
         matching = _equals(column, cell) if matching is None else matching & _equals(column, cell)
         if not matching.any():
             return frame

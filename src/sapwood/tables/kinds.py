@@ -17,6 +17,7 @@ from sapwood.tables.words import shorten
 _FEW_VALUES = 10
 """Up to this many, numbers mixed with words are taken for categories, such as 1, 2, 3 and "4 or more"."""
 _MOST_LEVELS_COMPARED = 50_000
+_MACHINE_WRITTEN = r"^ *(-?[0-9]\.[0-9]{6,}e[-+][0-9]+|NaN|nan) *$"
 
 
 @dataclass
@@ -54,7 +55,7 @@ class Typist:
         native = column.dtype in (pl.Enum, pl.Boolean) or (
             column.dtype.is_numeric() and self.conventions.grid.format == "parquet"
         )
-        return Typed(name, column) if native else self._categories(name, self._cells(as_text(column)))
+        return Typed(name, column) if native else self._categories(name, self._cells(_plain_labels(column)))
 
     def categories(self, name: str, column: pl.Series) -> Typed:
         """Read a column that the user declared categorical. Whole numbers stay numbers, to sort and export as such."""
@@ -160,6 +161,14 @@ class Typist:
     def _refused(self, key: str, name: str, cells: Cells, culprits: pl.Series) -> Typed:
         problem = self.conventions.refusal(key, name, self.lines, cells.first(culprits))
         return Typed(name, cells.spread(cells.text), problem=problem)
+
+
+def _plain_labels(column: pl.Series) -> pl.Series:
+    """Return labels as text. Nobody typed the 1.0000000e+00 that MATLAB and NumPy write for the class 1."""
+    text = as_text(column)
+    if all(part.str.contains(_MACHINE_WRITTEN).all() for part in (text.head(5), text)):
+        return as_text(text.str.strip_chars().cast(pl.Float64))
+    return text
 
 
 def order_note(name: str, order: str | None) -> Message:

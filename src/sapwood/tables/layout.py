@@ -19,7 +19,7 @@ _VALUE = re.compile(
     rf"|(?:\d+[- ]{_MONTH}|{_MONTH} \d+,?)[- ]\d[\d: apm]*",
     re.IGNORECASE,
 )
-_UNIT = re.compile(r"[(\[（].*[)\]）]|[kcm]?[gm]|m?[ls]|%|°[CF]|℃|单位.*")
+_UNIT = re.compile(r"[(\[（].*[)\]）]|[kcm]?[gm]|m?[ls]|[%$€£¥￥℃元岁天]|°[CF]|USD|EUR|years|days|min|单位.*")
 
 Row = list[str]
 
@@ -100,7 +100,8 @@ class _Head:
             row = self.rows[index]
             found = {cell for cell in row if cell and fold_name(cell) in known}
             telling = any(not is_value(cell) and fold(cell) not in self._levels for cell in found)
-            whole = len(found) == len(known) or (len(found) == _filled(row) > 2 and index == self.order[0])
+            only_names = len(found) == _filled(row) and (len(found) > 2 or not any(map(is_value, found)))
+            whole = len(found) == len(known) or (only_names and index == self.order[0])
             if len(found) > most and (whole or (telling and not self.options.names and self._may_name(index))):
                 best, most = index, len(found)
             if most and self._fits_data(index) and index != best:
@@ -118,11 +119,13 @@ class _Head:
         """Return the first row of the table proper."""
         early = self.order[:_MOST_TITLE_ROWS]
         top = next((index for index in early if self._spans_table(index)), early[0])
-        # Details of an export can be as wide as a narrow table, but a blank row sets them apart from its header.
-        for before, index in pairwise(early):
-            if top <= before < index - 1 and self._spans_table(index) and self._is_clear_header(index):
-                between = [row for row in early if top < row < index]
-                if self.rows[index] != self.rows[top] and not (between and all(map(self._fits_data, between))):
+        # Details of an export can span a narrow table too, but its header is fuller, or follows a blank row.
+        for before, index in pairwise(early[early.index(top) :]):
+            above = [row for row in early if top <= row < index]
+            fuller = all(_filled(self.rows[row]) < _filled(self.rows[index]) for row in above) and len(above) > 1
+            if (fuller or before < index - 1) and self._spans_table(index) and self._is_clear_header(index):
+                has_data = len(above) > 1 and all(map(self._fits_data, above[1:]))
+                if self.rows[index] != self.rows[top] and not has_data:
                     return index
         return top
 
@@ -182,7 +185,10 @@ class _Head:
             # Otherwise it is a row of data with a slip in it, which typing the column will report.
             return len(words) >= len(values) or not (any(recurring) or self._is_slip(values))
         if values:
-            return self._is_numbered_header(values, recurring)
+            # Had a new file's header been numbers, they would have matched the model's names.
+            return False if self.expected.names else self._is_numbered_header(values, recurring)
+        if self.expected.unnamed and not any(self.numeric):
+            return False
         if 2 * sum(recurring) > len(recurring) or all(is_missing_word(cell) for cell in row if cell):
             return False
         return None if any(recurring) else True
@@ -198,7 +204,7 @@ class _Head:
             return False
         even = max(steps) - min(steps) < 1e-9
         if recurring:
-            return True if even and len(values) > 2 else None if even or len(values) > 4 else False
+            return True if even and len(values) > 2 else None if steps == [1] or len(values) > 4 else False
         last = self._over_numbers(self.order[-1])
         unlike_data = len(values) > 5 or (len(values) > 2 and any("." in cell for cell in last))
         return None if unlike_data and values == [str(number) for number in range(len(values))] else False

@@ -40,7 +40,7 @@ class NewTable:
     @property
     def notes(self) -> list[Message]:
         grid = self._grid
-        blank = [Message("tables.blank_rows", file=grid.name, count=grid.blank_rows)] * bool(grid.blank_rows)
+        blank = [Message("tables.blank_rows", file=grid.short_name, count=grid.blank_rows)] * bool(grid.blank_rows)
         converted = [note for converter in self._converters.values() for note in converter.notes]
         return [*grid.notes, *self._notes, *grid.row_notes, *blank, *converted]
 
@@ -68,12 +68,12 @@ def read_new(
     orders = _column_orders(columns, trained_on, target)
     known = tuple(dict.fromkeys(name for order in orders for name in order if name))
     levels = (level for column in columns for level in column.levels[:_LEVELS_EXPECTED] if isinstance(level, str))
-    with reading(source):
-        grid = open_grid(source, options, Expected(known, tuple(levels), tuple(map(len, orders))))
-    positions = match_names((column.name for column in wanted), grid.names, known)
-    header, notes = grid.header, []
     from_array = not trained_on.names and all(column.name == f"x{at}" for at, column in enumerate(columns, 1))
     made_up = trained_on.unnamed or from_array
+    with reading(source):
+        grid = open_grid(source, options, Expected(known, tuple(levels), tuple(map(len, orders)), made_up))
+    positions = match_names((column.name for column in wanted), grid.names, known)
+    header, notes = grid.header, []
     if not any(grid.header) or (made_up and not match_names([column.name for column in columns], grid.names)):
         order = next((order for order in orders if len(order) == len(grid.names)), None)
         if order is None and wanted:
@@ -83,7 +83,7 @@ def read_new(
             )
         positions = {name: at for at, name in enumerate(order or ())}
         header = header if any(header) else order or grid.names
-        notes.append(Message("tables.by_position", file=grid.name))
+        notes.append(Message("tables.by_position", file=grid.short_name))
     elif target and made_up and target.name not in positions and len(grid.names) == len(columns) + 1:
         positions[target.name] = len(columns)
     for column in wanted:

@@ -63,7 +63,7 @@ def read_numbers(cells: pl.Series, given: str | None, likely: str | None, points
         mark = "." if (only_points and points_are_decimal) or units.is_in(["$", "£", "¥", "元"]).any() else None
     first, second = (comma, point) if mark == "," else (point, comma)
     text = first if given else first.fill_null(second)
-    mattered = ("," in shown or differ.any() or mark == ".") and bool(shown or differ.any())
+    mattered = bool(shown or differ.any())
     return Numbers(_values(text, cells, units), units, mark if mattered else None, differ & (mark is None))
 
 
@@ -125,16 +125,15 @@ def shown_mark(cells: Iterable[str]) -> str | None:
     return shown[0] if len(shown) == 1 else None
 
 
-def plain_type(cells: Sequence[str], decimal: str | None, points_are_decimal: bool) -> type[pl.DataType] | None:
+def plain_type(cells: Sequence[str], mark: str | None) -> type[pl.DataType] | None:
     """Return the type of a column whose first `cells` are all numbers as a program writes them."""
     filled = [cell for cell in cells if cell]
     if filled and all(map(_WHOLE.fullmatch, filled)):
-        return pl.Int64 if points_are_decimal or decimal == "." else None
-    if decimal == "," or not all(map(_FRACTION.fullmatch, filled)):
+        return pl.Int64
+    if mark == "," or not all(map(_FRACTION.fullmatch, filled)):
         return None
     fractions = (cell for cell in filled if not cell.strip(" +-").isdigit())
-    sure = points_are_decimal or decimal == "."
-    return pl.Float64 if any(sure or not re.match(_EITHER, cell) for cell in fractions) else None
+    return pl.Float64 if any(mark or not re.match(_EITHER, cell) for cell in fractions) else None
 
 
 def plain_numbers(cells: pl.Series) -> pl.Series | None:

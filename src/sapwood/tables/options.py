@@ -69,6 +69,8 @@ class Expected:
     levels: tuple[str, ...] = ()
     widths: tuple[int, ...] = ()
     """How many columns a file without a header may have."""
+    unnamed: bool = False
+    """Whether the model's own names were made up."""
 
 
 def _as_tuples(options: object, *fields: str) -> None:

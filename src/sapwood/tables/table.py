@@ -31,7 +31,7 @@ class Table:
         with reading(source):
             self.grid = open_grid(source, options, Expected())
             self._find_roles(roles, default_target)
-            *raw, self.lines = self.grid.load({self.target, self.group, *self.categorical} - {None})  # type: ignore[arg-type]
+            *raw, self.lines = self.grid.load(self.categorical | _present(self.target))
         if self.lines.len() > limits.MAX_ROWS:
             raise SapwoodError("tables.too_many_rows", file=self.grid.name, limit=limits.MAX_ROWS)
         self.conventions = Conventions(self.grid)
@@ -39,7 +39,7 @@ class Table:
         self.columns: list[Typed] = []
         raw.reverse()
         for position, name in enumerate(self.grid.names):
-            declared = position in self.categorical or (position == self.group != self.time)
+            declared = position in self.categorical
             read = typist.labels if position == self.target else typist.categories if declared else typist.feature
             # Popped, so that each column's text is freed as soon as it is typed.
             self.columns.append(read(name, raw.pop()))
@@ -56,8 +56,8 @@ class Table:
         self.categorical = set(self._positions("categorical", roles.categorical))
         if self.target is None and default_target:
             self.target = self._last_column()
-        others = {"weight": {self.weight}, "group": {self.group}, "time": {self.time}}
-        for option, positions in (others | {"features": self.chosen, "ignore": self.ignored}).items():  # type: ignore[operator]
+        others = {"weight": _present(self.weight), "group": _present(self.group), "time": _present(self.time)}
+        for option, positions in (others | {"features": self.chosen, "ignore": self.ignored}).items():
             if self.target is not None and self.target in positions:
                 name = self.grid.names[self.target]
                 raise SapwoodError("tables.target_has_two_roles", file=self.grid.name, column=name, option=option)
@@ -122,17 +122,22 @@ class Table:
         return identifier_reason(column.name, column.values, self._is_unnamed(position) or self._is_index(position))
 
     def used(self) -> list[Typed]:
-        positions = {*self.features, self.target, self.weight, self.time}
-        return [column for position, column in enumerate(self.columns) if position in positions]
+        """Return the features and the target."""
+        return [self.columns[position] for position in sorted({*self.features, *_present(self.target)})]
+
+    def problems(self) -> list[Message]:
+        """Return why any column that has a role cannot be read."""
+        columns = (self.columns[at] for at in sorted({*self.features, *_present(self.weight, self.group, self.time)}))
+        return [column.problem.message for column in columns if column.problem]
 
     def notes(self) -> list[Message]:
         notes = [*self.grid.notes, *self.grid.row_notes]
         if self.grid.encoding in (*CODE_PAGES, "cp950") and not self.grid.options.encoding:
             words = self._words([column for column in self.used() if column.kind == "category"])
             key = "tables.encoding_guessed" if words else "tables.encoding_guessed_unseen"
-            notes.append(Message(key, file=self.grid.name, encoding=self.grid.encoding, words=list(words)))
+            notes.append(Message(key, file=self.grid.short_name, encoding=self.grid.encoding, words=list(words)))
         if not self.grid.has_header and not self.grid.options.names:
-            notes.append(Message("tables.no_header", file=self.grid.name, last=self.grid.names[-1]))
+            notes.append(Message("tables.no_header", file=self.grid.short_name, last=self.grid.names[-1]))
         for reason in ("identifier", "row_number", "empty", "margin", "unusable"):
             if names := [f"'{self.grid.names[at]}'" for at, why in self.left_out.items() if why == reason]:
                 listed = names[:10] + ["…"] * (len(names) > 10)
@@ -194,6 +199,10 @@ class Table:
         kind = "category" if position == self.target or position in self.categorical else column.kind
         reason = Message(f"tables.reason_{why}") if why else None
         return ColumnReading(column.name, kind, role, reason, column.values.null_count(), _samples(column.values))
+
+
+def _present(*positions: int | None) -> set[int]:
+    return {position for position in positions if position is not None}
 
 
 def _samples(values: pl.Series) -> tuple[str, ...]:

@@ -113,7 +113,7 @@ def _faults(table: Table) -> list[Message]:
     assert table.target is not None
     target = table.columns[table.target]
     faults = [target_fault(file, target.name, target.values, table.target in table.categorical)]
-    faults += [column.problem.message for column in table.used() if column.problem]
+    faults += table.problems()
     if not table.features:
         faults.append(Message("tables.no_features", file=file, target=target.name))
     for position in table.features:

@@ -1,7 +1,9 @@
 """Sheets of xlsx, xls and ods workbooks."""
 
+import threading
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
 from datetime import date, datetime
 from itertools import islice
 from typing import Any
@@ -35,19 +37,19 @@ class WorkbookGrid(LooseGrid):
 
     def __init__(self, content: Content, options: ReadOptions, expected: Expected) -> None:
         super().__init__(content.name, options)
+        self._merges = b"opendocument" not in content.head()[:100]  # The library cannot tell an ods file's.
         try:
             _check_size(content)
-            with content.open() as file, CalamineWorkbook.from_filelike(file) as book:
-                self.sheets = book.sheet_names
-                sheet = self._choose_sheet(book, expected)
+            sheet = _interruptibly(lambda: self._open_sheet(content, expected))
         except PasswordError:
             raise SapwoodError("tables.password", file=self.name) from None
         except (CalamineError, zipfile.BadZipFile) as error:
-            raise SapwoodError("tables.damaged_workbook", file=self.name, reason=shorten(error)) from None
+            key = "tables.sheet_too_large" if "Cell limit" in str(error) else "tables.damaged_workbook"
+            raise SapwoodError(key, file=self.name, reason=shorten(error)) from None
         self.sheet = sheet.name
-        rows = sheet.to_python(empty_as_none=True, preserve_errors=True)
+        rows = _rows(sheet)
         top, left = sheet.start or (0, 0)
-        _fill_merged_cells(rows, sheet.merged_cell_ranges or [], top, left)
+        _fill_merged_cells(rows, sheet.merged_cell_ranges if self._merges else [], top, left)
         filled = (index for index, row in enumerate(rows) if any(cell is not None for cell in row))
         end = max(islice(filled, HEAD_ROWS), default=0) + 1
         head = [[_spell(cell) or "" for cell in row] for row in rows[:end]]
@@ -61,13 +63,19 @@ class WorkbookGrid(LooseGrid):
     def raw_batches(self) -> Iterator[pl.DataFrame]:
         yield self.frame
 
+    def _open_sheet(self, content: Content, expected: Expected) -> CalamineSheet:
+        with content.open() as file, CalamineWorkbook.from_filelike(file) as book:
+            self.sheets = book.sheet_names
+            return self._choose_sheet(book, expected)
+
     def _choose_sheet(self, book: CalamineWorkbook, expected: Expected) -> CalamineSheet:
         """Return the sheet asked for; or else the first that holds a sizeable table; or else the largest."""
         if self.options.sheet is not None:
-            return book.get_sheet_by_index(self._sheet_index(str(self.options.sheet)))
+            return book.get_sheet_by_index(self._sheet_index(str(self.options.sheet)), load_merged_cells=self._merges)
         worksheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
         visible = [each for each in worksheets if each.visible == SheetVisibleEnum.Visible] or worksheets
-        sheets = [sheet for each in visible if (sheet := book.get_sheet_by_name(each.name)).height]
+        loaded = (book.get_sheet_by_name(each.name, load_merged_cells=self._merges) for each in visible)
+        sheets = [sheet for sheet in loaded if sheet.height]
         if not sheets:
             raise SapwoodError("tables.empty_file", file=self.name)
         known = set(map(fold_name, expected.names))
@@ -75,7 +83,7 @@ class WorkbookGrid(LooseGrid):
         sizeable = [sheet for sheet in sheets if sheet.width > 1 and sheet.height >= _ROWS_OF_A_REAL_TABLE]
         chosen = (named or sizeable or [max(sheets, key=lambda each: (each.width > 1, each.height * each.width))])[0]
         if others := [sheet.name for sheet in sheets if sheet is not chosen]:
-            self.notes.append(Message("tables.other_sheets", file=self.name, sheet=chosen.name, others=others))
+            self.notes.append(Message("tables.other_sheets", file=self.short_name, sheet=chosen.name, others=others))
         return chosen
 
     def _sheet_index(self, wanted: str) -> int:
@@ -84,6 +92,29 @@ class WorkbookGrid(LooseGrid):
         if wanted.isdecimal() and 1 <= int(wanted) <= len(self.sheets):
             return int(wanted) - 1
         raise SapwoodError("tables.no_sheet", file=self.name, sheet=wanted, hint=suggestion(wanted, self.sheets))
+
+
+def _interruptibly(load: Callable[[], CalamineSheet]) -> CalamineSheet:
+    """Run `load` on a thread that can be abandoned, since the library heeds no Ctrl-C until a sheet is parsed."""
+    result: Future[CalamineSheet] = Future()
+
+    def run() -> None:
+        try:
+            result.set_result(load())
+        except BaseException as error:
+            result.set_exception(error)
+
+    thread = threading.Thread(target=run, daemon=True)
+    thread.start()
+    while thread.is_alive():
+        thread.join(0.1)  # On Windows, a wait without a time limit cannot be interrupted.
+    return result.result()
+
+
+def _rows(sheet: CalamineSheet) -> list[list[Any]]:
+    """Return the rows from the sheet's first cell on. They come one by one, so that Ctrl-C is heard."""
+    rows = sheet.iter_rows(empty_as_none=True, preserve_errors=True) if sheet.height else iter(())
+    return [row[-sheet.width :] for row in rows][-sheet.height :]
 
 
 def _check_size(content: Content) -> None:
