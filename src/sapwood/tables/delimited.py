@@ -60,13 +60,14 @@ class DelimitedGrid(LooseGrid):
             sample = "".join(start[bool(declared) :])
             self.separator = self.options.separator or (declared[1] if declared else find_separator(sample, expected))
             # Polars knows only one-byte separators, and quotes that come straight after them.
-            irregular = self.separator == SPACES or not self.separator.isascii()
-            self.needs_tolerance = irregular or f'{self.separator} "' in sample or bool(re.search("\r[^\n]", sample))
+            self.padded = bool(re.search(re.escape(self.separator) + ' +"', sample))
+            irregular = self.padded or self.separator == SPACES or not self.separator.isascii()
+            self.needs_tolerance = irregular or bool(re.search("\r[^\n]", sample))
             text.seek(0)
             head: list[Row] = []
             lines: list[int] = []
             filled = 0
-            for line, row in split_records(text, self.separator, self.name):
+            for line, row in split_records(text, self.separator, self.padded, self.name):
                 lines.append(line)
                 if filled >= HEAD_ROWS or (filled >= _FEWEST_HEAD_ROWS and line > len(start)):
                     return head, lines
@@ -159,7 +160,7 @@ class DelimitedGrid(LooseGrid):
     def _tolerant_batches(self, line: int) -> Iterator[pl.DataFrame]:
         schema = dict.fromkeys(map(label, range(self.width)), pl.String)
         with self._text() as text:
-            records = split_records(islice(text, line - 1, None), self.separator, self.name, line)
+            records = split_records(islice(text, line - 1, None), self.separator, self.padded, self.name, line)
             try:
                 while batch := list(islice(records, max(1, _CELLS_PER_SLOW_BATCH // self.width))):
                     rows = [row if len(row) == self.width else self._fitted(row, line) for line, row in batch]

@@ -183,7 +183,7 @@ class _Head:
         values = list(filter(is_value, self._over_numbers(index)))
         if words := self._words_over_numbers(index):
             # Otherwise it is a row of data with a slip in it, which typing the column will report.
-            return len(words) >= len(values) or not (any(recurring) or self._is_slip(values))
+            return not values or not (any(recurring) or (len(words) < len(values) and self._is_slip(values)))
         if values:
             # Had a new file's header been numbers, they would have matched the model's names.
             return False if self.expected.names else self._is_numbered_header(values, recurring)

@@ -52,7 +52,7 @@ class NewTable:
                 original = frame.drop(LINE)
                 original.columns = self._header
                 # A tree that is a single leaf needs no column, but still answers once for each row.
-                yield Batch(original, pl.DataFrame(values, height=frame.height))
+                yield Batch(original, pl.DataFrame(values) if values else pl.DataFrame(height=frame.height))
 
 
 def read_new(

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
@@ -37,7 +38,7 @@ def find_separator(sample: str, expected: Expected) -> str:
     if len(candidates := everywhere or usual) > 1:
         import clevercsv
 
-        dialect = clevercsv.Detector().detect("\n".join(lines[:50])[:20_000], delimiters=candidates)
+        dialect = clevercsv.Detector().detect("\n".join(lines[:50])[:20_000].replace("\0", ""), delimiters=candidates)
         return dialect.delimiter if dialect and dialect.delimiter else candidates[-1]
     if candidates:
         return candidates[0]
@@ -59,13 +60,17 @@ def _last_resort(lines: list[str]) -> str:
     for mark in (*_CANDIDATES, "，"):
         if lines and mark in lines[0] and (mark != "，" or all(mark in line for line in lines)):
             return mark
-    widths = [len(line.split()) for line in lines]
-    regular = widths and min(widths[len(widths) // 2 :]) > 1 and widths.count(widths[-1]) > len(widths) / 2
-    return SPACES if regular else NO_SEPARATOR
+    usual, count = Counter(len(line.split()) for line in lines or [""]).most_common(1)[0]
+    return SPACES if usual > 1 and count > 0.8 * len(lines) else NO_SEPARATOR
 
 
-def split_records(lines: Iterable[str], separator: str, name: str, first_line: int = 1) -> Iterator[tuple[int, Row]]:
-    """Yield each record with the number of the line that it starts on. A stray quote inside a field is text."""
+def split_records(
+    lines: Iterable[str], separator: str, padded: bool, name: str, first_line: int = 1
+) -> Iterator[tuple[int, Row]]:
+    """Yield each record with the number of the line that it starts on. A stray quote inside a field is text.
+
+    In a `padded` file, spaces may come between a separator and an opening quote.
+    """
     if separator == SPACES:
         for number, line in enumerate(lines, first_line):
             yield number, _split_at_spaces(line)
@@ -81,10 +86,10 @@ def split_records(lines: Iterable[str], separator: str, name: str, first_line: i
 
     number = first_line
     try:
-        for row in csv.reader(recorded(), delimiter=separator, skipinitialspace=True):
+        for row in csv.reader(recorded(), delimiter=separator, skipinitialspace=padded):
             if len(taken) > 1:
                 # A quote that was never closed would swallow the rows after it, so these must obey the rules.
-                list(csv.reader(taken, delimiter=separator, skipinitialspace=True, strict=True))
+                list(csv.reader(taken, delimiter=separator, skipinitialspace=padded, strict=True))
             yield number, row
             number += len(taken)
             taken.clear()

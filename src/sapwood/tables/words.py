@@ -19,7 +19,7 @@ MISSING_AMONG_NUMBERS = frozenset(
 )
 """In lower case. Among text these are real values: NA is North America."""
 
-_WHOLE_WITH_POINT = re.compile(r"(?<=\d)\.0+$|(?<=\D\D)[.。]$")
+_WHOLE_WITH_POINT = re.compile(r"(?<=\d)\.0+$|(?<=[^\W\d])[.。]$")
 
 
 def tidy(text: str) -> str:
