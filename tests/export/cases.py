@@ -14,7 +14,7 @@ from sapwood.columns import Column
 from sapwood.kernels.runtime import interpreted
 from sapwood.model.model import Model
 from sapwood.model.settings import Settings
-from sapwood.model.tree import CUT, NODE, SHARE, STOP, Tree
+from sapwood.model.tree import CUT, NODE, REASONS, SHARE, STOP, Tree
 
 ALGORITHMS = ("cart", "fitctree", "id3", "c45")
 AWKWARD_LEVELS = [
@@ -117,6 +117,7 @@ def chain(depth, algorithm="cart"):
     inner["missing"] = {"cart": 1, "c45": SHARE}.get(algorithm, STOP)
     own = np.eye(2)[np.arange(depth + 1) % 2]
     counts[1::2], counts[0::2] = own[:-1], own[::-1].cumsum(axis=0)[::-1]
+    nodes["reason"] = np.where(nodes["branches"], 0, REASONS.index("pure"))
     nodes["label"] = counts.argmax(axis=1)
     tree = Tree(nodes, np.empty(0), np.empty(0, np.int32), counts, counts, algorithm == "c45", algorithm == "id3")
     target = Column("parity", "category", ("even", "odd"))

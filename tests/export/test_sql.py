@@ -29,6 +29,7 @@ def check(database, case, proba=True):
     rows.sort(key=lambda row: row[0])
     assert names[: table.width] == table.columns
     assert names[-1] == "prediction"
+    assert len(names) == table.width + proba * len(case.model.classes) + 1
     assert [row[-1] for row in rows] == case.labels
     if proba:
         np.testing.assert_allclose([row[table.width : -1] for row in rows], case.shares, rtol=0, atol=1e-12)
@@ -50,10 +51,15 @@ def test_a_chain_of_1200_levels_runs(database, algorithm):
 
 
 def test_the_deepest_blend_allowed_runs_and_a_deeper_one_is_refused(database):
-    deepest = sql_dialects.DIALECTS[database[0]].deepest_sum - 2
+    deepest = sql_dialects.DIALECTS[database[0]].deepest_sum - 1
     check(database, cases.chain_case(deepest, "c45"))
     with pytest.raises(SapwoodError, match="nests deeper"):
         export(cases.chain(deepest + 1, "c45"), "sql", dialect=database[0])
+
+
+def test_a_blend_ignores_the_shares_left_by_an_earlier_prediction(database):
+    case = cases.case("tied-blend")
+    check(database, dataclasses.replace(case, rows=case.rows.with_columns(probability_x=0.0, probability_y=1.0)), False)
 
 
 def test_float32_columns_are_compared_as_doubles(database):
@@ -138,3 +144,10 @@ def test_shares_are_named_as_predict_names_them():
     case = cases.case("one-leaf")
     names, _ = databases.run_sqlite(export(case.model, "sql", proba=True), case.rows)
     assert names == ["x", "probability_a", "probability_b", "prediction"]
+
+
+def test_where_scores_cannot_be_hidden_they_are_returned(monkeypatch):
+    returning = dataclasses.replace(sql_dialects.DIALECTS["sqlite"], scores="returned")
+    monkeypatch.setitem(sql_dialects.DIALECTS, "sqlite", returning)
+    for name in ("c45-blanks", "tied-blend"):
+        check(("sqlite", databases.run_sqlite), cases.case(name))

@@ -38,7 +38,8 @@ def _test(model: Model, node: int, split: Split) -> str:
         return f"Known({column.name!r}, known={children[0]}, {missing})"
     pairs = zip(split.groups, children, strict=True)
     branches = ", ".join(f"{_literal(column.decode(value))}: {child}" for group, child in pairs for value in group)
-    return f"Match({column.name!r}, {{{branches}}}, unseen={_route(model, node, split, split.unseen)}, {missing})"
+    blanks = "" if split.missing == split.unseen else f", {missing}"
+    return f"Match({column.name!r}, {{{branches}}}, otherwise={_route(model, node, split, split.unseen)}{blanks})"
 
 
 def _route(model: Model, node: int, split: Split, route: int) -> str:

@@ -20,7 +20,7 @@ def sql_text(model: Model, lang: Language, dialect: str, table: str, proba: bool
     speller = Speller(dialect)
     _refuse_lookalikes(model, speller)
     tests, source = Tests(model, speller), ".".join(map(speller.identifier, table.split(".")))
-    select = _blending_select(tests, source) if model.tree.shares_rows else _plain_select(tests, source, proba)
+    select = (_blending_select if model.tree.shares_rows else _plain_select)(tests, source, proba)
     return f"-- {about(model, 'export.sql_about', lang, dialect=speller.dialect.title)}\n{select};\n"
 
 
@@ -34,21 +34,37 @@ def _plain_select(tests: Tests, source: str, proba: bool) -> str:
     return _select([*columns, f"{prediction} AS prediction"], source)
 
 
-def _blending_select(tests: Tests, source: str) -> str:
-    """The scores must be named to be compared, and a name cannot be dropped from `*`, so they are always returned."""
-    model, speller = tests.model, tests.speller
+def _blending_select(tests: Tests, source: str, proba: bool) -> str:
+    """The scores must be named to be compared, and databases differ in how such names can be kept to the query."""
+    model, speller, dialect = tests.model, tests.speller, tests.speller.dialect
     if len(model.classes) > _MOST_BLENDED_CLASSES:
         raise SapwoodError("export.sql_too_many_classes", count=len(model.classes), most=_MOST_BLENDED_CLASSES)
-    names, classes = _share_names(tests), speller.classes(model.target)
-    scores = [f"{score} AS {name}" for score, name in zip(blended_scores(tests), names, strict=True)]
-    inner = "\n".join(filter(None, ["(", _select(scores, source), speller.dialect.fence, ")"]))
-    prediction, tree = _first_best(names, classes, speller), model.tree
+    scores, shown = blended_scores(tests), _share_names(tests)
+    names = shown if dialect.scores == "returned" else [f"sapwood_score_{k}" for k in range(len(scores))]
+    named, best = _named(scores, names), _first_best(names, speller.classes(model.target), speller)
+    if dialect.scores == "correlated":
+        inner = ",\n  ".join(named)
+        prediction = _settle_ties(tests, f"(SELECT {best}\n  FROM (SELECT\n  {inner}\n  {dialect.fence}) AS t)")
+        return _select([*_named(scores, shown) * proba, f"{prediction} AS prediction"], source)
+    source = "\n".join(filter(None, ["(", _select(named, source), dialect.fence, ")"]))
+    prediction = f"{_settle_ties(tests, best)} AS prediction"
+    if dialect.scores == "returned":
+        return _select([prediction], source)
+    return _select([*_named(names, shown) * proba, prediction], source, f"t.* EXCLUDE ({', '.join(names)})")
+
+
+def _named(expressions: list[str], names: list[str]) -> list[str]:
+    return [f"{expression} AS {name}" for expression, name in zip(expressions, names, strict=True)]
+
+
+def _settle_ties(tests: Tests, blended: str) -> str:
+    """A leaf may settle a tie by `class_order`, which a blend does not. Then unshared rows take the leaf's answer."""
+    tree, classes = tests.model.tree, tests.speller.classes(tests.model.target)
     labels, shares = tree.nodes["label"], tree.probabilities
-    if (labels != (shares >= shares.max(axis=1, keepdims=True) - TIE).argmax(axis=1))[tree.is_leaf].any():
-        # A leaf settles a tie by `class_order`, which a blend does not.
-        own = [classes[label] if is_leaf else "NULL" for label, is_leaf in zip(labels, tree.is_leaf, strict=True)]
-        prediction = f"COALESCE({case_expression(tests, own)}, {prediction})"
-    return _select([f"{prediction} AS prediction"], inner)
+    if (labels == (shares >= shares.max(axis=1, keepdims=True) - TIE).argmax(axis=1))[tree.is_leaf].all():
+        return blended
+    own = [classes[label] if is_leaf else "NULL" for label, is_leaf in zip(labels, tree.is_leaf, strict=True)]
+    return f"COALESCE({case_expression(tests, own)}, {blended})"
 
 
 def _first_best(names: list[str], classes: list[str], speller: Speller) -> str:
@@ -60,8 +76,8 @@ def _first_best(names: list[str], classes: list[str], speller: Speller) -> str:
     return "\n".join(["CASE", *clauses, f"    ELSE {classes[-1]}", "  END"]) if clauses else classes[0]
 
 
-def _select(columns: list[str], source: str) -> str:
-    return ",\n  ".join(["SELECT\n  t.*", *columns]) + f"\nFROM {source} AS t"
+def _select(columns: list[str], source: str, given: str = "t.*") -> str:
+    return ",\n  ".join([f"SELECT\n  {given}", *columns]) + f"\nFROM {source} AS t"
 
 
 def _share_names(tests: Tests) -> list[str]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from fractions import Fraction
 from functools import cache
-from typing import NoReturn
+from typing import Literal, NoReturn
 
 import sqlglot
 from sqlglot import exp
@@ -32,6 +32,8 @@ class Dialect:
     booleans: tuple[str, str] = ("FALSE", "TRUE")
     fence: str = ""
     """Ends a subquery that the planner must not copy into each use of its columns."""
+    scores: Literal["correlated", "excluded", "returned"] = "returned"
+    """How C4.5's scores are kept out of the result, and apart from any columns of the table that are named alike."""
     deepest_case: int = 20
     deepest_sum: int = 150
     """In places on a parser's stack: see `sql_sums`."""
@@ -54,8 +56,9 @@ DIALECTS = {
         infinity="{0}9e999",
         booleans=("0", "1"),
         fence="LIMIT -1 OFFSET 0",
+        scores="correlated",
         deepest_case=10,
-        deepest_sum=68,
+        deepest_sum=60,
     ),
     "postgres": Dialect(
         "PostgreSQL",
@@ -63,6 +66,7 @@ DIALECTS = {
         number="NULLIF({0}::float8, 'NaN')",
         infinity="'{0}Infinity'::float8",
         fence="OFFSET 0",
+        scores="correlated",
     ),
     "mysql": Dialect(
         "MySQL",
@@ -73,7 +77,7 @@ DIALECTS = {
         infinity=None,
         fence="LIMIT 18446744073709551615",
     ),
-    "duckdb": Dialect("DuckDB", "duckdb", number="NULLIF(CAST({0} AS DOUBLE), 'NaN')"),
+    "duckdb": Dialect("DuckDB", "duckdb", number="NULLIF(CAST({0} AS DOUBLE), 'NaN')", scores="excluded"),
     "sqlserver": Dialect(
         "SQL Server",
         "tsql",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -93,10 +94,11 @@ class _Sheet:
         self.impurities = impurity(self.weights, self.criterion).tolist()
         self.weighted = not np.allclose(self.weights, model.tree.counts, rtol=1e-9, atol=0)
         self.paths: dict[int, Path] = {}
+        self.word = cache(lambda condition: describe(model, condition, lang))
 
     def work(self, node: int) -> NodeWorking:
         model, lang, recorded = self.model, self.lang, self.model.working.get(node)
-        conditions = tuple(describe(model, each, lang) for each in path_to(model, node, self.paths).values())
+        conditions = tuple(map(self.word, path_to(model, node, self.paths).values()))
         candidates = () if recorded is None else tuple(self._candidate(each, recorded) for each in recorded.candidates)
         digits, counts = _digits(candidates), model.tree.counts[node].tolist()
         moved = recorded is not None and not np.allclose(recorded.weights, self.weights[node], rtol=1e-6)

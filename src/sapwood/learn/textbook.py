@@ -96,7 +96,8 @@ def cut_of(keys: Sequence[Any]) -> tuple[float, Kind] | None:
 
 
 def _breadth_first(nested: Any) -> list[Any]:
-    listed, waiting = [], deque([nested])
+    listed: list[Any] = []
+    waiting = deque([nested])
     for _ in range(_MOST_NODES):
         if not waiting:
             return listed
