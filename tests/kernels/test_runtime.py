@@ -75,7 +75,7 @@ def test_the_sort_sorts(numbers, with_extremes):
     numbers = np.array([each for each in numbers if with_extremes or abs(each) < 1e6] * 2)
     n = len(numbers)
     sorter = Sorter(
-        np.empty(n), np.empty(n, np.uint32), numbers.copy(), np.arange(n, dtype=np.uint32), np.empty(n, np.uint32)
+        np.empty(n), np.empty(n, np.uint32), numbers.copy(), np.arange(n, dtype=np.uint32), *np.empty((2, n), np.uint32)
     )
     sort_span(sorter, 0, n)
     assert sorter.values.tolist() == sorted(numbers) == numbers[sorter.items].tolist()

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sapwood.kernels.memory import Array, at, read
+from sapwood.kernels.memory import Array, at, prefetch, read
 from sapwood.kernels.runtime import kernel, step
 from sapwood.kernels.sorting import bucket_scale
 
@@ -10,7 +10,8 @@ MOST_EDGES = 255
 EDGE_ROOM = 512
 """A row of edges is padded with NaN, so that a binary search may overrun its end."""
 CELLS = 1024
-_BLOCK = 128
+BLOCK = 128
+ENCODING = np.dtype([("value", np.float64), ("code", np.int64)])
 
 
 @kernel
@@ -97,26 +98,41 @@ def _fill_guide(edges: Array, records: Array, guide: Array) -> None:
 
 @kernel
 def encode(
-    layout: Array, binning: Array, edges: Array, guides: Array, first_row: int, codes: Array, inexact: Array
+    layout: Array,
+    binning: Array,
+    edges: Array,
+    guides: Array,
+    first_row: int,
+    codes: Array,
+    strays: Array,
+    block: Array,
 ) -> None:
-    """Fill `codes` for the rows from `first_row` on, and flag the columns that hold a value between two edges."""
-    for start in range(0, len(codes), _BLOCK):
-        block = codes[start : start + _BLOCK]
+    """Fill `codes` for the rows from `first_row` on.
+
+    A value of an `exact` column that is on no edge joins that column's line of `strays`, whose first entry counts
+    them. `block` is scratch, of `BLOCK` records.
+    """
+    for start in range(0, len(codes), BLOCK):
+        own_codes = codes[start : start + BLOCK]
         for j in range(layout.size):
             address, stride, width = layout[j]["address"], layout[j]["stride"], layout[j]["width"]
             low, scale, missing_bin = binning[j]["low"], binning[j]["scale"], binning[j]["n_bins"] - 1
-            first_leap = (1 << binning[j]["steps"]) >> 1
-            own_edges, guide, off_edge = edges[j], guides[j], False
-            for i in range(len(block)):
+            own_edges, guide = edges[j], guides[j]
+            # Each stage is a loop of its own, so that the processor can overlap the rows' long chains of steps.
+            for i in range(len(own_codes)):
+                prefetch(address + (first_row + start + BLOCK + i) * stride)
                 value = read(address, stride, width, first_row + start + i)
-                cell = (value - low) * scale if scale else 0.0
+                cell = (value - low) * scale
                 cell = cell if cell > 0 else 0.0  # NaN fails the test too.
-                code = np.int64(guide[at(int(cell if cell < CELLS - 1 else CELLS - 1.0))])
-                leap = first_leap
-                while leap:
-                    code += leap * (own_edges[at(code + leap)] <= value)
-                    leap >>= 1
-                off_edge |= (own_edges[at(code)] < value) | (own_edges[at(code)] > value)
-                block[i, j] = code if value == value else missing_bin
-            if off_edge:
-                inexact[j] = True
+                block[i]["value"], block[i]["code"] = value, guide[at(int(min(cell, CELLS - 1.0)))]
+            for bit in range(binning[j]["steps"] - 1, -1, -1):
+                for i in range(len(own_codes)):
+                    code = block[i]["code"]
+                    block[i]["code"] = code + (np.int64(own_edges[at(code + (1 << bit))] <= block[i]["value"]) << bit)
+            for i in range(len(own_codes)):
+                own_codes[i, j] = block[i]["code"] if block[i]["value"] == block[i]["value"] else missing_bin
+            for i in range(len(own_codes) if binning[j]["exact"] else 0):
+                value, edge = block[i]["value"], own_edges[at(block[i]["code"])]
+                if edge < value or edge > value:
+                    strays[j, 0] += 1
+                    strays[j, min(int(strays[j, 0]), strays.shape[1] - 1)] = value

@@ -4,7 +4,7 @@ import numpy as np
 
 from sapwood.kernels.criteria import ceiling, gain, leaves_enough
 from sapwood.kernels.groups import copy_sums
-from sapwood.kernels.memory import Array, Record, at, read
+from sapwood.kernels.memory import Array, Record, address_of, at, prefetch, read, row_ahead
 from sapwood.kernels.records import LEFT, POOL, SIZE, WEIGHT, Scratch, Sorter, Table
 from sapwood.kernels.routing import CUT
 from sapwood.kernels.runtime import inlined, step
@@ -26,9 +26,12 @@ def _offer(
 
 @step
 def scan_rows(
-    values: Array, rows: Array, side: int, found: Record, labels: Array, xlogx: Array, scratch: Scratch
+    values: Array, rows: Array, classes: Array, side: int, found: Record, labels: Array, xlogx: Array, scratch: Scratch
 ) -> None:
-    """Offer the best cut between sorted rows. `side` is where the cut sends missing values. `LEFT` is overwritten."""
+    """Offer the best cut between sorted rows. `side` is where the cut sends missing values. `LEFT` is overwritten.
+
+    `classes` is scratch, as long as the rows.
+    """
     scope, weights, local = scratch.scope[0], scratch.weights, scratch.local
     k, criterion, by_weight, tolerance = scope["k"], scope["criterion"], scope["by_weight"], scope["tolerance"]
     left, pool = scratch.sums[LEFT], scratch.sums[POOL]
@@ -37,11 +40,11 @@ def scan_rows(
     lightest, heaviest = scope["min_weight"], pool[k + WEIGHT] - scope["min_weight"]
     best, best_place, best_weight, n_cuts = -np.inf, -1, 0.0, 0
     gap, follows_cut = scope["gap"], False
+    for i in range(rows.size):
+        classes[i] = local[labels[rows[i]]]
     for i in range(values.size - 1):
-        row = rows[i]
-        label = labels[row]
-        weight = weights[row] if weights.size else 1.0
-        left[local[label]] += weight
+        weight = weights[rows[i]] if weights.size else 1.0
+        left[classes[i]] += weight
         left_weight += weight
         size += weight if by_weight else 1.0
         if not (values[i] + gap < values[i + 1] and least <= size <= most and lightest <= left_weight <= heaviest):
@@ -49,7 +52,7 @@ def scan_rows(
             continue
         n_cuts += 1
         # Gain is convex along a run of one class, so a cut inside it loses to one of the run's two ends.
-        in_run = follows_cut and labels[rows[i + 1]] == label
+        in_run = follows_cut and classes[i + 1] == classes[i]
         if in_run and i + 2 < values.size and values[i + 1] + gap < values[i + 2]:
             next_weight = weights[rows[i + 1]] if weights.size else 1.0
             if size + (next_weight if by_weight else 1.0) <= most and left_weight + next_weight <= heaviest:
@@ -84,11 +87,11 @@ def scan_edges(n_groups: int, side: int, rough: int, found: Record, xlogx: Array
 
 
 @step
-def mark_open_bins(n_groups: int, floor: float, xlogx: Array, scratch: Scratch) -> int:
+def mark_open_bins(n_groups: int, floor: float, any_will_do: bool, xlogx: Array, scratch: Scratch) -> int:
     """Give each bin that could hold a cut of `floor` or more a place in the sorter, and return their rows in all.
 
     `cursors` gets each bin's place by code, or -1. A winning edge is within the ceiling of both its neighbours, so
-    both open and the cut is found again between real values.
+    both open and the cut is found again between real values. If `any_will_do`, it only tells whether one would.
     """
     scope, pool, running = scratch.scope[0], scratch.sums[POOL], scratch.running
     k, criterion = scope["k"], scope["criterion"]
@@ -101,6 +104,8 @@ def mark_open_bins(n_groups: int, floor: float, xlogx: Array, scratch: Scratch) 
         feasible = after[at(k + SIZE)] >= least and before[at(k + SIZE)] <= most
         if not (feasible and ceiling(criterion, before, after, pool, k, xlogx) >= floor):
             group = end
+        elif singly and any_will_do:
+            return 1
         elif singly:
             if n_open == 0:
                 for code in range(scratch.cursors.size):
@@ -119,10 +124,11 @@ def scan_open_bins(
 ) -> None:
     """Sort the rows of the marked bins of column `j`, and scan each run of neighbouring bins."""
     cursors, codes = scratch.cursors, table.codes
-    for row in rows:
-        code = codes[row, at(j)]
+    for i in range(rows.size):
+        prefetch(address_of(codes, row_ahead(rows, i)) + j)
+        code = codes[rows[i], at(j)]
         if cursors[code] >= 0:
-            sorter.loose_items[at(cursors[code])] = row
+            sorter.loose_items[at(cursors[code])] = rows[i]
             cursors[code] += 1
     address, stride, width = table.layout[j]["address"], table.layout[j]["stride"], table.layout[j]["width"]
     for i in range(n_open):
@@ -139,5 +145,5 @@ def scan_open_bins(
         run_end = bin_end
         if group + 1 == n_groups or cursors[scratch.group_bins[group + 1]] < 0:
             values, items = sorter.values[run_start:run_end], sorter.items[run_start:run_end]
-            scan_rows(values, items, side, scratch.found[j], table.labels, table.xlogx, scratch)
+            scan_rows(values, items, sorter.keys, side, scratch.found[j], table.labels, table.xlogx, scratch)
             run_start = run_end

@@ -62,10 +62,11 @@ def groups_from_histogram(histogram: Array, column: Record, edges: Array, scratc
     copy_sums(running[0], scratch.sums[LEFT], k)
     first_bin, n_groups = column["first_bin"], 0
     for code in range(column["n_bins"] - 1):
-        scratch.group_bins[at(n_groups)] = code
-        scratch.group_values[at(n_groups)] = edges[at(first_bin + code)]
         target, base = running[at(n_groups + 1)], running[at(n_groups)]
-        n_groups += _add_bin(target, base, histogram, first_bin + code, present, count_line)
+        if _add_bin(target, base, histogram, first_bin + code, present, count_line):
+            scratch.group_bins[at(n_groups)] = code
+            scratch.group_values[at(n_groups)] = edges[at(first_bin + code)]
+            n_groups += 1
     return n_groups
 
 

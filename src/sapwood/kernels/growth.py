@@ -65,7 +65,13 @@ def grow(
             if progress["n_levels"] + rules["most_levels"] > growth.level_values.size:
                 return NEEDS_ROOM
             drop_first(growth.queue, progress, nodes)
-            _search(index, table, growth, rows, scratch, sorter, orderings)
+            n_lines = _prepare_search(index, table, growth, rows, scratch.weights)
+            own, class_weights = rows.entries[node["start"] : node["end"]], growth.totals[index, 0]
+            histogram = growth.histograms[node["slot"]][:n_lines]
+            winner = search_node(node, own, class_weights, histogram, rules, table, scratch, sorter, orderings)
+            _keep_split(index, winner, table.columns, growth, scratch)
+            if node["working_budget"] >= 1:
+                _keep_working(index, table.columns, growth, scratch)
             _admit(index, growth, table.xlogx)
             cells += (node["end"] - node["start"]) * table.columns.size
             continue
@@ -150,25 +156,17 @@ def _count(index: int, table: Table, growth: Growth, entries: Array, weights: Ar
     histograms.count(histogram, own, 1.0, table.codes, table.first_bins, table.labels, weights)
 
 
-@inlined
-def _search(
-    index: int, table: Table, growth: Growth, rows: Rows, scratch: Scratch, sorter: Sorter, orderings: Orderings | None
-) -> None:
-    rules, node, class_weights = growth.rules[0], growth.nodes[index], growth.totals[index, 0]
-    own = rows.entries[node["start"] : node["end"]]
-    if rows.shares.size:
-        for i in range(own.size):
-            scratch.weights[own[i]] = rows.shares[node["start"] + i]
-    counted = node["slot"] != _SPARE_SLOT
-    if not counted and _wants_histogram(node, class_weights, rules):
-        _count(index, table, growth, rows.entries, scratch.weights)
-        counted = True
-    histogram = growth.histograms[node["slot"]]
-    histogram = histogram[: len(histogram) if counted else 0]
-    winner = search_node(node, own, class_weights, histogram, rules, table, scratch, sorter, orderings)
-    _keep_split(index, winner, table.columns, growth, scratch)
-    if node["working_budget"] >= 1:
-        _keep_working(index, table.columns, growth, scratch)
+@step
+def _prepare_search(index: int, table: Table, growth: Growth, rows: Rows, weights: Array) -> int:
+    """Set the weights of shared rows, and see to the node's histogram. Return its lines, or 0 if sorting is quicker."""
+    node = growth.nodes[index]
+    for place in range(node["start"], node["end"] if rows.shares.size else 0):
+        weights[rows.entries[place]] = rows.shares[place]
+    if node["slot"] == _SPARE_SLOT:
+        if not _wants_histogram(node, growth.totals[index, 0], growth.rules[0]):
+            return 0
+        _count(index, table, growth, rows.entries, weights)
+    return growth.histograms.shape[1]
 
 
 @step
@@ -205,7 +203,7 @@ def _keep_working(index: int, columns: Array, growth: Growth, scratch: Scratch) 
         growth.working[line, j] = found
 
 
-@inlined
+@step
 def _split(index: int, table: Table, growth: Growth, rows: Rows, weights: Array) -> bool:
     """Make a searched node's children, or return False if there is no room for them."""
     rules, progress, nodes, totals = growth.rules[0], growth.progress[0], growth.nodes, growth.totals

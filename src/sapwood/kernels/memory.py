@@ -56,6 +56,42 @@ def at(index: Any) -> Any:
     return index
 
 
+def _prefetcher() -> Callable[..., Any]:
+    from llvmlite import ir
+    from numba import types
+    from numba.extending import intrinsic
+
+    @intrinsic
+    def hint(_: Any, address: Any) -> Any:
+        def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+            pointer, number = builder.inttoptr(arguments[0], ir.IntType(8).as_pointer()), ir.IntType(32)
+            signature = ir.FunctionType(ir.VoidType(), [pointer.type, number, number, number])
+            function = builder.module.declare_intrinsic("llvm.prefetch", [pointer.type], signature)
+            builder.call(function, [pointer, number(0), number(3), number(1)])  # To read, to keep, as data.
+            return context.get_dummy_value()
+
+        return types.void(types.int64), generate
+
+    return lambda address: hint(address)
+
+
+@compiled_as(_prefetcher)
+def prefetch(address: int) -> None:
+    """Start loading memory that will be read soon. Any address is safe."""
+
+
+@compiled_as(lambda: lambda array, row: np.int64(array.ctypes.data) + np.int64(row) * array.strides[0])
+def address_of(array: Array, row: int) -> int:
+    """Return where a row of an array begins, for `prefetch`."""
+    return 0
+
+
+@inlined
+def row_ahead(rows: Array, place: int) -> int:
+    """Return the row that a loop now at `place` will reach by the time a prefetch has arrived."""
+    return np.int64(rows[at(min(place + 24, rows.size - 1))])
+
+
 @inlined
 def read(address: int, stride: int, width: int, row: int) -> float:
     """Return a row's value in the column that the three fields of a `LAYOUT` describe."""

@@ -80,7 +80,7 @@ def search_node(
         binned = histogram.size > 0 and column["n_bins"] > 0
         if not opening:
             _reset(found)
-        elif not binned or column["exact"]:
+        elif not found["may_win"]:
             continue
 
         n_known = np.int64(0)
@@ -106,20 +106,30 @@ def search_node(
             if column["method"] != BY_CUT:
                 break
             if not binned:
-                cuts.scan_rows(values, items, side, found, table.labels, table.xlogx, scratch)
-            elif not opening:
+                cuts.scan_rows(values, items, sorter.keys, side, found, table.labels, table.xlogx, scratch)
+                continue
+            if not opening:
                 cuts.scan_edges(n_groups, side, 1 - column["exact"], found, table.xlogx, scratch)
-            else:
-                found["bounded"] = 1 - rules["thorough"]
-                to_beat = (found["gain"] if rules["thorough"] else floor) - 4 * tolerance
-                n_open = cuts.mark_open_bins(n_groups, to_beat, table.xlogx, scratch)
-                if n_open:
-                    cuts.scan_open_bins(rows, j, n_groups, n_open, side, table, scratch, sorter)
+            if column["exact"]:
+                continue
+            to_beat = (found["gain"] if rules["thorough"] else max(floor, found["gain"])) - 4 * tolerance
+            n_open = cuts.mark_open_bins(n_groups, to_beat, not opening, table.xlogx, scratch)
+            found["bounded"], found["may_win"] = 1 - rules["thorough"], found["may_win"] | (n_open > 0)
+            if opening and n_open:
+                cuts.scan_open_bins(rows, j, n_groups, n_open, side, table, scratch, sorter)
 
         if column["method"] != BY_CUT:
             if not binned:
                 n_groups = groups_from_rows(values, items, table.labels, scratch)
-            _search_levels(n_groups, j, rules, table, scratch, sorter, orderings)
+            _list_levels(n_groups, column, scratch)
+            if column["method"] != BY_SUBSET:
+                score_branches(n_groups, column, found, table.xlogx, scratch)
+            elif orderings is not None:
+                learns_side, sides = (
+                    rules["missing_policy"] == LEARN_SIDE,
+                    scratch.found_branches[column["level_start"] :],
+                )
+                search_subsets(n_groups, learns_side, found, sides, table.xlogx, scratch, sorter, orderings)
         elif rules["gain_ratio"] and found["gain"] > NO_GAIN_FOUND:
             charge_for_cuts(found, table.xlogx, scratch)
         if has_missing:
@@ -160,7 +170,9 @@ def _enter(n_rows: int, class_weights: Array, rules: Record, xlogx: Array, scrat
 @inlined
 def _reset(found: Record) -> None:
     found["gain"], found["penalty"], found["test"], found["branches"] = NO_GAIN_FOUND, 0.0, LEAF, 2
-    found["level_count"] = found["rough"] = found["bounded"] = found["saw_missing"] = found["passed_over"] = 0
+    found["level_count"] = found["rough"] = found["bounded"] = found["may_win"] = found["saw_missing"] = found[
+        "passed_over"
+    ] = 0
 
 
 @inlined
@@ -186,22 +198,12 @@ def _set_pool(column: Record, has_missing: bool, rules: Record, xlogx: Array, sc
     return not (has_missing and policy == OWN_BRANCH and missing[k + SIZE] < rules["min_leaf"])
 
 
-@step
-def _search_levels(
-    n_levels: int, j: int, rules: Record, table: Table, scratch: Scratch, sorter: Sorter, orderings: Orderings | None
-) -> None:
-    """Search a column by its levels, and leave them and their branches in its span of the `found_` arrays."""
-    column, found = table.columns[j], scratch.found[j]
+@inlined
+def _list_levels(n_levels: int, column: Record, scratch: Scratch) -> None:
+    """Give each level a branch in the column's span of the `found_` arrays. Declared levels are there already."""
     start = column["level_start"]
-    branches = scratch.found_branches[start:]
-    if column["method"] != BY_DECLARED_VALUE:
-        for level in range(n_levels):
-            scratch.found_values[start + level], branches[level] = scratch.group_values[level], level
-    if column["method"] != BY_SUBSET:
-        score_branches(n_levels, column, found, table.xlogx, scratch)
-    elif orderings is not None:
-        learns_side = rules["missing_policy"] == LEARN_SIDE
-        search_subsets(n_levels, learns_side, found, branches, table.xlogx, scratch, sorter, orderings)
+    for level in range(0 if column["method"] == BY_DECLARED_VALUE else n_levels):
+        scratch.found_values[start + level], scratch.found_branches[start + level] = scratch.group_values[level], level
 
 
 @step

@@ -33,6 +33,14 @@ def deal(
     entries, n_branches, bounds = rows.entries[start:end], node["branches"], rows.bounds
     branches = rows.branches[: entries.size]
     _choose_branches(node, entries, branches, level_values, level_branches, table, rows.bin_branches)
+    if n_branches == 2 and not rows.shares.size and to + entries.size <= rows.entries.size:
+        any_stop = 0
+        for i in range(branches.size):
+            any_stop |= branches[i] & 2
+        if not any_stop:
+            bounds[0], bounds[1] = to, to + _deal_in_two(entries, branches, rows.entries[to:], rows.spare_entries)
+            bounds[2] = bounds[3] = to + entries.size
+            return to + entries.size
 
     # Counted one place up, each bound serves as its branch's cursor, and so ends as the next branch's start.
     cursors = bounds[1:]
@@ -61,6 +69,19 @@ def deal(
         rows.entries[at(cursors[branches[i]])] = spare[i]
         cursors[branches[i]] += 1
     return filled
+
+
+@inlined
+def _deal_in_two(entries: Array, branches: Array, target: Array, spare: Array) -> int:
+    """The usual case, in half the time. `target` may begin where `entries` does. Return how many go left."""
+    n_left = 0
+    for i in range(entries.size):
+        row, branch = entries[i], np.int64(branches[i])
+        target[at(n_left)] = spare[at(i - n_left)] = row
+        n_left += 1 - branch
+    for i in range(entries.size - n_left):
+        target[at(n_left + i)] = spare[i]
+    return n_left
 
 
 @inlined

@@ -66,10 +66,10 @@ NODE = _record(
 
 FOUND = _record(
     "gain low high left_weight split_information penalty",
-    "test missing saw_missing branches level_count n_cuts rough bounded passed_over left_mask",
+    "test missing saw_missing branches level_count n_cuts rough bounded may_win passed_over left_mask",
 )
 """A column's best split of the node being searched. `rough`: found among bin edges alone.
-`bounded`: only the bins that could beat the other columns were opened."""
+`bounded`: only the bins that could beat the other columns were opened. `may_win`: some bin might."""
 
 SCOPE = _record("min_size min_weight gap tolerance", "k criterion by_weight")
 """Facts of the node being searched. It has `k` classes."""
@@ -125,6 +125,7 @@ class Sorter(NamedTuple):
     items: Array
     loose_values: Array
     loose_items: Array
+    keys: Array
     buckets: Array
 
 

@@ -24,8 +24,15 @@ ROUTE = np.dtype(
     ]
 )
 UNPLACED = -3
-BLOCK = 256
+
+STEP = np.dtype([("cut", np.float64), ("column", np.uint32), ("child", np.uint32)])
+"""The little that an ordinary step down needs. A leaf has no cut and is its own child."""
+NOT_A_CUT = 2**32 - 1
+"""The `child` of a node whose test is in its `ROUTE`."""
+MOVING = np.dtype([(name, np.uint32) for name in ("row", "place", "node", "before")])
+BLOCK = 64
 """Rows descend this many in step, so that their cache misses overlap."""
+_STEPS_BETWEEN_SWEEPS = 2
 
 
 @inlined
@@ -53,6 +60,7 @@ def branch_of(route: Record, level_values: Array, level_branches: Array, value: 
 
 @kernel
 def descend(
+    steps: Array,
     routes: Array,
     level_values: Array,
     level_branches: Array,
@@ -69,32 +77,45 @@ def descend(
     with -1 and gets the first node at which the row's value was missing or unseen. `moving` is scratch of `BLOCK`.
     """
     for start in range(0, ends.size, BLOCK):
-        block = ends[start : start + BLOCK]
-        for i in range(block.size):
-            block[i] = 0
-            moving[i] = i
-        n_moving = block.size if routes[0]["test"] != LEAF else 0
+        n_moving = min(BLOCK, ends.size - start)
+        for i in range(n_moving):
+            moving[i]["place"], moving[i]["node"] = start + i, 0
+            moving[i]["row"] = np.int64(rows[at(start + i)]) if rows.size else first_row + start + i
         while n_moving:
+            # Rows that have arrived are swept out in a separate pass: doing it at each step took twice as long.
+            for _ in range(_STEPS_BETWEEN_SWEEPS):
+                for i in range(n_moving):
+                    entry = moving[i]
+                    step = steps[entry["node"]]
+                    column = layout[step["column"]]
+                    value = read(column["address"], column["stride"], column["width"], np.int64(entry["row"]))
+                    child = np.int64(step["child"]) + (value >= step["cut"])
+                    if (step["child"] == NOT_A_CUT) | (value != value):
+                        child = _unusual_step(
+                            entry, routes[entry["node"]], level_values, level_branches, value, detours
+                        )
+                    entry["before"], entry["node"] = entry["node"], child
             still_moving = 0
-            for turn in range(n_moving):
-                i = moving[turn]
-                node = block[at(i)]
-                route = routes[at(node)]
-                column = layout[at(route["column"])]
-                row = np.int64(rows[at(start + i)]) if rows.size else first_row + start + i
-                value = read(column["address"], column["stride"], column["width"], row)
-                branch = branch_of(route, level_values, level_branches, value)
-                if branch == UNPLACED:
-                    if detours.size and detours[start + i] < 0:
-                        detours[start + i] = node
-                    branch = route["unseen"] if value == value else route["missing"]
-                    if branch < 0:
-                        continue
-                child = route["first_child"] + branch
-                block[at(i)] = child
-                moving[at(still_moving)] = i
-                still_moving += routes[at(child)]["test"] != LEAF
+            for i in range(n_moving):
+                row, place, node = moving[i]["row"], moving[i]["place"], moving[i]["node"]
+                goes_on = (node != moving[i]["before"]) & (node != steps[node]["child"])
+                ends[place], entry = node, moving[at(still_moving)]
+                entry["row"], entry["place"], entry["node"] = row, place, node
+                still_moving += goes_on
             n_moving = still_moving
+
+
+@inlined
+def _unusual_step(
+    entry: Record, route: Record, level_values: Array, level_branches: Array, value: float, detours: Array
+) -> int:
+    """Return the child that takes a category or a missing value, or the node itself if the row ends there."""
+    branch = STOP if route["test"] == LEAF else branch_of(route, level_values, level_branches, value)
+    if branch == UNPLACED:
+        if detours.size and detours[entry["place"]] < 0:
+            detours[entry["place"]] = entry["node"]
+        branch = route["unseen"] if value == value else route["missing"]
+    return np.int64(entry["node"]) if branch < 0 else route["first_child"] + branch
 
 
 @kernel

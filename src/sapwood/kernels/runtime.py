@@ -18,7 +18,7 @@ Result = TypeVar("Result")
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # No `fastmath`: it makes NaN, our missing value, equal to itself.
-_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _interpreting = ContextVar("interpreting", default=False)
 _lock = threading.Lock()
 _unregistered: list[Callable[[], object]] = []
@@ -72,7 +72,7 @@ def _register(function: Function, forceinline: bool) -> Function:
     def register() -> None:
         from numba.extending import register_jitable
 
-        register_jitable(forceinline=forceinline, no_cfunc_wrapper=True, **_OPTIONS)(function)
+        register_jitable(forceinline=forceinline, **_OPTIONS)(function)
 
     _unregistered.append(register)
     return function
@@ -85,7 +85,7 @@ def compiled_as(implementation: Callable[[], Callable[..., Any]]) -> Callable[[F
         def register() -> None:
             from numba.extending import overload
 
-            options = {"forceinline": True, "no_cfunc_wrapper": True, **_OPTIONS}
+            options = {"forceinline": True, **_OPTIONS}
             overload(function, jit_options=options, strict=False)(lambda *_: implementation())
 
         _unregistered.append(register)

@@ -28,18 +28,18 @@ def sort_span(sorter: Sorter, start: int, end: int) -> None:
             _shell_sort(values, items)
         return
 
-    buckets = sorter.buckets[:n]
+    keys, buckets = sorter.keys, sorter.buckets
     for i in range(n):
-        buckets[i] = 0
+        keys[i], buckets[i] = int((loose_values[i] - low) * scale), 0
     for i in range(n):
-        buckets[at(int((loose_values[i] - low) * scale))] += 1
+        buckets[keys[i]] += 1
     filled, fullest = 0, 0
     for i in range(n):
         count = np.int64(buckets[i])
         buckets[i] = filled
         filled, fullest = filled + count, max(fullest, count)
     for i in range(n):
-        bucket = at(int((loose_values[i] - low) * scale))
+        bucket = keys[i]
         place = buckets[bucket]
         values[place], items[place] = loose_values[i], loose_items[i]
         buckets[bucket] = place + 1

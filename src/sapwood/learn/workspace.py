@@ -90,7 +90,7 @@ def make_scratch(plan: Plan, largest_node: int) -> tuple[Scratch, Sorter, Orderi
         found_branches=found_branches,
     )
     size = largest_node + 2
-    sorter = Sorter(np.empty(size), np.empty(size, np.uint32), np.empty(size), *np.empty((2, size), np.uint32))
+    sorter = Sorter(np.empty(size), np.empty(size, np.uint32), np.empty(size), *np.empty((3, size), np.uint32))
     if not plan.splits_subsets:
         return scratch, sorter, None
     orders, positions = np.empty((n_classes, n_levels), np.uint32), np.empty(n_classes, np.int64)

@@ -57,12 +57,12 @@ def descend(
     """Return the node at which each row ends."""
     if values.n_columns < tree.columns_needed:
         raise ValueError("The tree tests a column that the table lacks.")
-    ends = np.empty(values.n_rows if rows is None else len(rows), np.int32)
-    arrays = (tree.routes, tree.level_values, tree.level_branches, values.layout)
+    ends = np.empty(values.n_rows if rows is None else len(rows), np.intp)
+    arrays = (tree.steps, tree.routes, tree.level_values, tree.level_branches, values.layout)
 
     def descend_span(span: slice) -> None:
         chosen = _EVERY_ROW if rows is None else rows[span]
-        routing.descend(*arrays, chosen, span.start, ends[span], detours[span], np.empty(routing.BLOCK, np.int64))
+        routing.descend(*arrays, chosen, span.start, ends[span], detours[span], np.empty(routing.BLOCK, routing.MOVING))
 
     if len(ends) < _ROWS_WORTH_THREADS:
         descend_span(slice(0, None))

@@ -8,7 +8,7 @@ import numpy as np
 
 from sapwood.errors import SapwoodError
 from sapwood.kernels.memory import Array
-from sapwood.kernels.routing import CUT, IS_MISSING, LEAF, LEVELS, ROUTE, SHARE, STOP
+from sapwood.kernels.routing import CUT, IS_MISSING, LEAF, LEVELS, NOT_A_CUT, ROUTE, SHARE, STEP, STOP
 
 __all__ = ["CUT", "IS_MISSING", "LEAF", "LEVELS", "REASONS", "SHARE", "STOP", "Tree"]
 
@@ -162,6 +162,15 @@ class Tree:
         routes["first_child"], routes["level_start"] = self.first_child, self.level_start
         routes["unseen"] = STOP if self.unseen_stops else self.nodes["missing"]
         return routes
+
+    @cached_property
+    def steps(self) -> Array:
+        steps, is_cut, numbers = np.empty(len(self), STEP), self.nodes["test"] == CUT, np.arange(len(self))
+        steps["cut"] = np.where(is_cut, self.routes["cut"], np.nan)
+        steps["child"] = np.where(is_cut, self.first_child, np.where(self.is_leaf, numbers, NOT_A_CUT))
+        # A row waiting at a leaf reads its parent's column again, which is in the cache.
+        steps["column"] = self.nodes["column"][np.where(self.is_leaf, self.parent, numbers)]
+        return steps
 
     def cut_back(self, kept: Array, reasons: Array) -> "Tree":
         """Return the tree of the `kept` nodes alone. A node that loses its children takes its code from `reasons`."""
