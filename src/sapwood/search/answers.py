@@ -9,7 +9,9 @@ from sapwood.kernels.memory import Array
 from sapwood.kernels.tallies import add_terms
 from sapwood.model.predict import Answers
 from sapwood.search.measures import Terms
+from sapwood.threads import spans
 
+_MOST_TERMS_HELD = 4_000_000
 _LEAST_PROBABILITY = np.finfo(np.float64).eps
 """Where scikit-learn's log loss clips."""
 
@@ -34,8 +36,8 @@ class Grouped:
     def truth(self) -> Array:
         return np.bincount(self.classes, self.weights, self.n_classes)
 
-    def only(self, cell: int) -> "Grouped":
-        return replace(self, index=self.index[:, cell : cell + 1])
+    def only(self, cells: slice) -> "Grouped":
+        return replace(self, index=self.index[:, cells])
 
     def widened(self, n_classes: int) -> "Grouped":
         return replace(self, probabilities=np.pad(self.probabilities, ((0, 0), (0, n_classes - self.n_classes))))
@@ -57,16 +59,20 @@ def group_answers(answers: Answers, classes: Array, weights: Array | None, stand
 
 def pool(parts: Sequence[Grouped]) -> Grouped:
     """Join the same cells' answers for several sets of rows."""
-    group_of_row, index, n_groups, n_answers = [], [], 0, 0
+    group_of_row, index = (
+        np.concatenate([getattr(part, name) for part in parts]) for name in ("group_of_row", "index")
+    )
+    n_rows = n_groups = n_answers = 0
     for part in parts:
-        group_of_row.append(part.group_of_row + n_groups)
-        index.append(part.index + n_answers)
-        n_groups, n_answers = n_groups + len(part.classes), n_answers + len(part.labels)
+        group_of_row[n_rows : n_rows + len(part.group_of_row)] += n_groups
+        index[n_groups : n_groups + len(part.classes)] += n_answers
+        n_rows, n_groups = n_rows + len(part.group_of_row), n_groups + len(part.classes)
+        n_answers += len(part.labels)
     return Grouped(
-        np.concatenate(group_of_row),
+        group_of_row,
         np.concatenate([part.classes for part in parts]),
         np.concatenate([part.weights for part in parts]),
-        np.concatenate(index),
+        index,
         np.concatenate([part.labels for part in parts]),
         np.concatenate([part.probabilities for part in parts]),
     )
@@ -94,15 +100,18 @@ def count_sums(terms: Terms, n_classes: int) -> int:
 
 def sum_terms(grouped: Grouped, terms: Terms, cost: Array | None, entries: Entries) -> tuple[Array, Array]:
     """Return the sums by bucket and cell, and the weight of each true class by bucket, shaped to go with them."""
-    n_classes, shape = grouped.n_classes, grouped.index.shape
-    sums = np.zeros((entries.n_buckets, shape[1], count_sums(terms, n_classes)))
-    for slots, amounts in _terms(grouped, terms, cost):
-        all_slots, all_amounts = np.empty(shape, np.int32), np.empty(shape)
-        all_slots[:], all_amounts[:] = slots, amounts
-        add_terms(entries.buckets, entries.groups, entries.weights, all_slots, all_amounts, sums)
+    n_classes, (n_groups, n_cells), by_cells = grouped.n_classes, grouped.index.shape, []
+    for cells in spans(n_cells, 1 + n_groups * n_cells // _MOST_TERMS_HELD):
+        some = grouped.only(cells)
+        sums = np.zeros((entries.n_buckets, some.index.shape[1], count_sums(terms, n_classes)))
+        all_slots, all_amounts = np.empty(some.index.shape, np.int32), np.empty(some.index.shape)
+        for slots, amounts in _terms(some, terms, cost):
+            all_slots[:], all_amounts[:] = slots, amounts
+            add_terms(entries.buckets, entries.groups, entries.weights, all_slots, all_amounts, sums)
+        by_cells.append(sums)
     keys = entries.buckets * n_classes + grouped.classes.take(entries.groups)
     truth = np.bincount(keys, entries.weights, entries.n_buckets * n_classes)
-    return sums, truth.reshape(-1, 1, n_classes)
+    return np.concatenate(by_cells, axis=1), truth.reshape(-1, 1, n_classes)
 
 
 def _terms(grouped: Grouped, terms: Terms, cost: Array | None) -> Iterator[tuple[Array | int, Array | float]]:

@@ -39,13 +39,16 @@ class Recorded:
         return np.count_nonzero(kept, axis=1) - n_splits
 
 
+def same_trees(cell: Settings, n_classes: int) -> Settings:
+    """With two classes, twoing is Gini."""
+    return msgspec.structs.replace(cell, criterion="gini") if cell.criterion == "twoing" and n_classes <= 2 else cell
+
+
 def families(cells: Sequence[Settings], n_classes: int) -> list[list[int]]:
-    """Group the cells that one grower serves. With two classes, twoing is Gini."""
-
-    def family(cell: Settings) -> Hashable:
-        return "gini" if cell.criterion == "twoing" and n_classes <= 2 else cell.criterion, cell.min_samples_leaf
-
-    return _grouped(cells, range(len(cells)), family)
+    """Group the cells that one grower serves."""
+    return _grouped(
+        cells, range(len(cells)), lambda cell: (same_trees(cell, n_classes).criterion, cell.min_samples_leaf)
+    )
 
 
 def record(

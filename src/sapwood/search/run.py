@@ -3,7 +3,7 @@
 import math
 import threading
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -11,10 +11,11 @@ import numpy as np
 from sapwood.errors import SapwoodError, suggestion
 from sapwood.learn.dataset import Dataset
 from sapwood.limits import MAX_GRID_CELLS
+from sapwood.model.settings import Settings
 from sapwood.search.folds import Folds
 from sapwood.search.grid import DENSE_SIZES, Grid, make_grid, size_ladder
 from sapwood.search.measures import Measure, choose_measure
-from sapwood.search.recording import families
+from sapwood.search.recording import families, same_trees
 from sapwood.search.result import Search
 from sapwood.search.scoreboard import Scoreboard, make_strand
 from sapwood.search.selection import SELECTIONS, last_size_worth_trying
@@ -24,6 +25,7 @@ Progress = Callable[[int, int], None]
 """Is told the trees done and the trees planned so far, from any thread."""
 _LEAP = 6
 """How much further each round of a self-extending search looks. A tree's cost grows only with the log of its size."""
+_SCOUTING_MARGIN = 1.4
 
 
 @dataclass(frozen=True)
@@ -65,20 +67,26 @@ class _Rounds:
         self.n_done = self.n_planned = self.largest_tree = 0
         self.lock = threading.Lock()
 
-    def score(self, grid: Grid) -> Scoreboard:
+    def score(self, grid: Grid, n_folds: int | None = None) -> Scoreboard:
+        """Score the grid on every fold, or on the first `n_folds`."""
         dataset, folds = self.runner.shared
-        by_family = families(grid.cells, dataset.n_classes)
-        tasks = [Task(fold, grid.cells, family) for family in by_family for fold in range(len(folds))]
+        n_folds = n_folds or len(folds)
+        numbers: dict[Settings, int] = {}
+        cell_numbers = [numbers.setdefault(same_trees(cell, dataset.n_classes), len(numbers)) for cell in grid.cells]
+        cells = list(numbers)
+        tasks = [Task(fold, cells, family) for family in families(cells, dataset.n_classes) for fold in range(n_folds)]
         self.n_planned += len(tasks)
         self._report(0)
         results = self.runner.run(tasks, lambda: self._report(1))
         self.largest_tree = max(outcome.n_splits for outcomes in results for outcome in outcomes)
-        strands = [
-            make_strand(outcomes)
-            for first in range(0, len(results), len(folds))
-            for outcomes in zip(*results[first : first + len(folds)], strict=True)
-        ]
-        return Scoreboard(strands, self.measure, None if grid.base.cost is None else np.array(grid.base.cost))
+        strands, order = [], []
+        while results:  # A family's answers are let go as soon as they are pooled.
+            for outcomes in zip(*results[:n_folds], strict=True):
+                strands.append(make_strand(outcomes))
+                order += outcomes[0].cells
+            del results[:n_folds]
+        cost = None if grid.base.cost is None else np.array(grid.base.cost)
+        return Scoreboard(strands, self.measure, cost, np.argsort(order)[cell_numbers])
 
     def _report(self, newly_done: int) -> None:
         with self.lock:
@@ -89,14 +97,22 @@ class _Rounds:
 
 def _extend(grid: Grid, rounds: _Rounds, n_rows: int) -> tuple[Grid, Scoreboard]:
     """Try ever larger sizes while the score still rises, and drop those tried past that point."""
-    n_lines, reach = math.prod(grid.shape[:-1]), math.sqrt(n_rows)
-    while True:
-        sizes = size_ladder(reach)
-        board = rounds.score(grid.with_sizes(sizes))
+    n_lines = math.prod(grid.shape[:-1])
+
+    def last_worth_trying(sizes: list[int], board: Scoreboard) -> int | None:
         by_size = np.fmax.reduce(board.scores.reshape(n_lines, -1), axis=0)
         last = last_size_worth_trying(np.array(sizes), by_size, DENSE_SIZES - 1, rounds.largest_tree)
-        reach = _LEAP * sizes[-1]
-        if last is None and n_lines * len(size_ladder(reach)) > MAX_GRID_CELLS:
-            last = len(sizes) - 1
-        if last is not None:
-            return grid.with_sizes(sizes[: last + 1]), board.keeping(np.tile(np.arange(len(sizes)) <= last, n_lines))
+        is_full = n_lines * len(size_ladder(_LEAP * sizes[-1])) > MAX_GRID_CELLS
+        return len(sizes) - 1 if last is None and is_full else last
+
+    sizes = size_ladder(math.sqrt(n_rows))
+    while (last := last_worth_trying(sizes, board := rounds.score(grid.with_sizes(sizes)))) is None:
+        del board
+        # One fold scouts ahead, so that the others are seldom grown more than twice.
+        least = 2 * sizes[-1]
+        while last is None:
+            sizes = size_ladder(_LEAP * sizes[-1])
+            last = last_worth_trying(sizes, rounds.score(grid.with_sizes(sizes), n_folds=1))
+        sizes = size_ladder(max(least, _SCOUTING_MARGIN * sizes[last]))
+    places = board.places.reshape(n_lines, -1)[:, : last + 1].ravel()
+    return grid.with_sizes(sizes[: last + 1]), replace(board, places=places)

@@ -16,7 +16,6 @@ from sapwood.search.tasks import Outcome
 class Strand:
     """The cells that are cut from one tree in each fold."""
 
-    cells: Array
     pooled: Grouped
     """Its rows are the folds' held-out rows, one fold after another."""
     fold_of_group: Array
@@ -29,7 +28,7 @@ def make_strand(outcomes: Sequence[Outcome]) -> Strand:
     parts = [outcome.answers for outcome in outcomes]
     fold_of_group = np.arange(len(parts), dtype=np.int32).repeat([len(part.classes) for part in parts])
     leaves = np.mean([outcome.leaves for outcome in outcomes], axis=0)
-    return Strand(np.array(outcomes[0].cells), pool(parts), fold_of_group, leaves)
+    return Strand(pool(parts), fold_of_group, leaves)
 
 
 @dataclass(frozen=True)
@@ -37,10 +36,8 @@ class Scoreboard:
     strands: Sequence[Strand]
     measure: Measure
     cost: Array | None
-
-    @cached_property
-    def _order(self) -> Array:
-        return np.concatenate([strand.cells for strand in self.strands]).argsort()
+    places: Array
+    """Each cell's place among those of all strands, one after another. Cells with the same trees share one."""
 
     @cached_property
     def scores(self) -> Array:
@@ -49,7 +46,7 @@ class Scoreboard:
 
     @cached_property
     def leaves(self) -> Array:
-        return np.concatenate([strand.leaves for strand in self.strands])[self._order]
+        return np.concatenate([strand.leaves for strand in self.strands])[self.places]
 
     @cached_property
     def fold_scores(self) -> Array:
@@ -67,20 +64,13 @@ class Scoreboard:
             sum_terms(strand.pooled, self.measure.terms, self.cost, own)
             for strand, own in zip(self.strands, entries, strict=True)
         ]
-        return np.concatenate([sums for sums, _ in by_strand], axis=1)[:, self._order], by_strand[0][1]
+        return np.concatenate([sums for sums, _ in by_strand], axis=1)[:, self.places], by_strand[0][1]
 
     def answers(self, cell: int) -> Grouped:
-        strand = next(strand for strand in self.strands if cell in strand.cells)
-        return strand.pooled.only(int((strand.cells == cell).argmax()))
-
-    def keeping(self, kept: Array) -> "Scoreboard":
-        """Return the board of the flagged cells, renumbered."""
-        numbers, strands = kept.cumsum() - 1, []
-        for strand in self.strands:
-            own = kept[strand.cells]
-            pooled = replace(strand.pooled, index=strand.pooled.index[:, own])
-            strands.append(Strand(numbers[strand.cells[own]], pooled, strand.fold_of_group, strand.leaves[own]))
-        return replace(self, strands=strands)
+        starts = np.cumsum([0] + [len(strand.leaves) for strand in self.strands])
+        strand = int(np.searchsorted(starts, self.places[cell], side="right")) - 1
+        place = self.places[cell] - starts[strand]
+        return self.strands[strand].pooled.only(slice(place, place + 1))
 
 
 def _one_fold(strand: Strand, fold: int) -> Strand:
