@@ -39,6 +39,8 @@ SAVED_WAYS = {
     "export details": "From,lab,2\nDate,2024-01-01,noon\nBy,me,\n" + TEXT,
     "export details and a gap": "From,the,lab,today\n\n" + TEXT,
     "comments": "# one, two, three, four\n# five\n" + TEXT,
+    "octave comments": "# name: t\n# rows: 30\n" + as_csv(TABLE, delimiter=" "),
+    "title above spaces": "Results of the spring trial\n" + as_csv(TABLE, delimiter=" "),
     "group names": "measures,,labels,\n" + TEXT,
     "dense group names": "measure,measure,label,label\n" + TEXT,
     "units": as_csv([HEADER, ["cm", "(pieces)", "", ""], *ROWS]),
@@ -85,6 +87,10 @@ def test_the_first_word_that_is_not_ascii_may_come_late(save):
     assert read_table(path)["y"][-1] == "变色鸢尾"
 
 
+def test_a_pound_sign_is_not_taken_for_a_polish_letter(save):
+    assert read_table(save("x,y\n£1.5,a\n£2.5,b\n", encoding="cp1252"))["x"].to_list() == [1.5, 2.5]
+
+
 def test_a_wrong_encoding_is_reported_with_its_line(save):
     path = save("x,y\n1,a\n2,山鸢尾\n", encoding="gbk")
     assert "line 3" in refusal(read_table, path, encoding="utf-8")
@@ -112,6 +118,8 @@ def test_row_names_from_r_do_not_shift_the_columns(save):
         (as_csv([["?", "NA", "red", "a"], *ROWS[1:]]), ["x1", "x2", "x3", "x4"]),
         (as_csv([["颜色", "好瓜"], *[["青绿乌"[i % 3], "是否"[i % 2]] for i in range(30)]]), ["颜色", "好瓜"]),
         (as_csv([[400, 402, 404, "class"], *[[r[0], r[0], r[1], r[3]] for r in ROWS]]), ["400", "402", "404", "class"]),
+        (as_csv([["A", "B", "y"], *[["AB"[i % 2], "AB"[i % 3 > 0], "pq"[i % 2]] for i in range(30)]]), ["A", "B", "y"]),
+        ("Author,Bob\n\n" + as_csv([row[2:] for row in TABLE]), HEADER[2:]),
         (as_csv([[0, 1, 2], *[[r[0], r[0], r[1]] for r in ROWS]]), ["0", "1", "2"]),
         (as_csv([["x", "x", "x_2", " "], *ROWS]), ["x", "x_3", "x_2", "x4"]),
         (as_csv([["^a$", "*", "line", "two\nlines"], *ROWS]), ["^a$", "*", "line", "two lines"]),

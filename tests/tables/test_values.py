@@ -153,7 +153,7 @@ def test_times_of_day(read, cell):
 def test_day_and_month_are_never_swapped_silently(read, save):
     cells = ["01/02/2024", "03/04/2024"]
     assert "--date-order" in refusal(read, cells)
-    assert "--date-order" in refusal(read, ["24/03/05", "24/03/17", "24/04/29", "25/01/29"][:2] + ["25/01/05"])
+    assert "--date-order" in refusal(read, ["24/03/05", "24/03/17", "25/01/05"])
     assert read(cells, date_order="mdy")[0] == date(2024, 1, 2)
     assert read(cells, date_order="dmy")[0] == date(2024, 2, 1)
     assert "line" in refusal(read, [f"{day}/01/2024" for day in range(13, 25)] + ["01/13/2024"])

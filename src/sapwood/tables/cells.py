@@ -19,7 +19,7 @@ class Cells:
         absent = self.stripped.is_in(["", *missing, *ALWAYS_MISSING])
         if numbers := missing_numbers(missing):
             absent |= self.stripped.cast(pl.Float64, strict=False).is_in(numbers).fill_null(False)
-        self.text = self.stripped.set(absent, None)
+        self.text = self.stripped.set(absent, None) if absent.any() else self.stripped
         """Null for what is missing in any kind of column."""
 
     @cached_property

@@ -22,6 +22,8 @@ CODE_PAGES = ("gb18030", "big5", "cp932", "cp1250", "cp1251", "cp1252")
 SAMPLE_BYTES = 64 * 1024
 _BLOCK_BYTES = 1024**2
 _BLOCKS_KEPT_IN_MEMORY = 16
+_AMOUNTS = [sign + digit for sign in "£¥" for digit in "0123456789"]
+"""Words that any table may hold, and that a detector of languages takes for Polish letters."""
 _NON_ASCII_FIELD = re.compile(rb"(?<![^,;\t\r\n\"])[^,;\t\r\n\"\x80-\xff]*+[\x80-\xff][^,;\t\r\n\"]*+")
 
 
@@ -85,7 +87,7 @@ def detect_encoding(content: Content, known_words: Iterable[str] = ()) -> str:
         return "utf-8"
     import chardet
 
-    words = list(islice((word for word in known_words if not word.isascii()), 200))
+    words = [*islice((word for word in known_words if not word.isascii()), 200), *_AMOUNTS]
     pages = [page for page in CODE_PAGES if any(word.encode(page, "xmlcharrefreplace") in sample for word in words)]
     found = chardet.detect(
         sample, include_encodings=[*UNICODE, *(pages or CODE_PAGES)], prefer_superset=True, no_match_encoding=None

@@ -17,6 +17,8 @@ _NAMED = (
     r"(?:(?<day>[0-9]{1,2})(?:st|nd|rd|th|\.)?[- /]?)?(?<month>[a-z]{3,9})\.?[- /]?"
     r"(?:(?<late_day>[0-9]{1,2})(?:st|nd|rd|th)?,?[- /])?(?<year>[0-9]{4}|[0-9]{2})(?<rest>[ ,t].*)?$"
 )
+DATE_START = rf"(?i:{'|'.join(name[:3] for name in _MONTHS)}|mon|tue|wed|thu|fri|sat|sun).*\d"
+"""How a date begins when not with a digit."""
 _PLACES = {"dmy": "cba", "mdy": "cab", "ymd": "abc"}
 """Which of a date's three numbers are the year, the month and the day."""
 
@@ -36,6 +38,7 @@ class Dates:
 def read_dates(cells: pl.Series, given: str | None, likely: str | None) -> Dates:
     """Read `cells` in the `given` order, or else in the only one that fits, or else in the `likely` one."""
     text = _without_month_names(cells.str.normalize("NFKC").str.to_lowercase())
+    text = text.str.replace(r"^([0-9]{1,2})[-/]([12][0-9]{3})$", "$2-$1")  # A month and its year.
     parts = text.str.extract_groups(_DATE).struct.unnest()
     certain = pl.repeat(False, cells.len(), eager=True)
     if given or not (parts["a"].str.len_bytes() < 4).any():

@@ -171,7 +171,7 @@ class DelimitedGrid(LooseGrid):
 
     def _fitted(self, row: Row, line: int) -> Sequence[str | None]:
         # Between spaces, a blank leaves no trace of which column it was in.
-        too_few = self.separator == SPACES and 0 < len(row) < self.width and not row[0].startswith(("#", "`"))
+        too_few = self.separator == SPACES and 0 < len(row) < self.width and not row[0].startswith(("#", "%", "`"))
         if too_few or any(cell.strip(PADDING) for cell in row[self.width :]):
             key = "tables.uneven_spaces" if self.separator == SPACES else "tables.too_many_fields"
             raise SapwoodError(key, place=self.place(line), count=len(row), width=self.width)

@@ -9,7 +9,7 @@ _IDENTIFIER = re.compile(
     r"|(^| )(row|record|case|serial|sample|order|account|customer|patient|student|ticket) ?(no|nr|num|number|id|code)$"
     r"|^(user|item|product|member|subject|passenger)id$|^unnamed \d+$|^index level \d+$"
     r"|编号|編號|序号|序號|学号|工号|账号|单号|卡号|考号"
-    r"|行号|证号|病[历案例]号|住院号|样本号|手机号|电话|姓名|[^ -~]id$"
+    r"|行号|证号|身份证|病[历案例]号|住院号|样本号|手机号|电话|姓名|[^ -~]id$"
 )
 _MEASURE = re.compile(
     r"(^| )(t|time|timestamp|age|years?|months?|weeks?|days?|hours?|minutes?|seconds?|dose|depth|distance|temperature"
@@ -33,6 +33,8 @@ def identifier_reason(name: str, values: pl.Series, unnamed: bool) -> str | None
         return None
     if _counts_rows(values) and (named or (rows >= _FEWEST_TO_COUNT and not _is_measure(name, values))):
         return "row_number"
+    # Card numbers are longer than any amount, and than a time in microseconds.
+    named = named or (values.dtype == pl.Int64 and all(10**16 <= (value or 0) < 10**18 for value in values.head(5)))
     # Whole numbers that merely happen to differ, such as incomes, are measurements.
     return "identifier" if named and _mostly_distinct(values, 0.99 if unnamed else 0.5) else None
 

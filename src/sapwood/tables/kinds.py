@@ -8,11 +8,11 @@ from sapwood.errors import SapwoodError
 from sapwood.language import Message
 from sapwood.tables.cells import Cells, as_text, plain_native
 from sapwood.tables.conventions import Conventions
-from sapwood.tables.dates import as_days_if_whole
+from sapwood.tables.dates import DATE_START, as_days_if_whole
 from sapwood.tables.identifiers import is_identifier_name
-from sapwood.tables.numbers import CODE, SCALES, Numbers, is_common_unit, is_currency
+from sapwood.tables.numbers import CODE, NUMBER_START, SCALES, Numbers, is_common_unit, is_currency
 from sapwood.tables.spellings import merge_spellings
-from sapwood.tables.words import shorten
+from sapwood.tables.words import is_missing_word, shorten
 
 _FEW_VALUES = 10
 """Up to this many, numbers mixed with words are taken for categories, such as 1, 2, 3 and "4 or more"."""
@@ -78,10 +78,28 @@ class Typist:
         # Digits that a format declares to be text are codes.
         if plain is not None and not (plain.dtype == pl.Int64 and self.conventions.grid.declares_types):
             return Typed(name, plain_native(plain, missing))
+        if plain is None and (marked := self._plain_but_for_missing_words(name, column)):
+            return marked
         cells = self._cells(column)
-        if plain is None and cells.present.str.contains(r"\d").any():
+        if plain is None and cells.stripped.str.contains(f"^(?:{NUMBER_START}|{DATE_START})").any():
             return self._numbers(name, cells) or self._dates(name, cells) or self._categories(name, cells)
         return self._categories(name, cells)
+
+    def _plain_but_for_missing_words(self, name: str, column: pl.Series) -> Typed | None:
+        """A short cut for the commonest untidy column, as R and Weka write it."""
+        if not all(cell is None or is_missing_word(cell) or cell[-1:].isdigit() for cell in column.head(5)):
+            return None
+        marked = column.cast(pl.Float64, strict=False).is_null()
+        words = column.filter(marked).drop_nulls()
+        if not 0 < words.len() < column.count() or not is_missing_word(words[0]):
+            return None
+        distinct = words.unique(maintain_order=True)
+        plain = (
+            self.conventions.plain_numbers(column.set(marked, None)) if all(map(is_missing_word, distinct)) else None
+        )
+        if plain is None:
+            return None
+        return Typed(name, plain_native(plain, self.conventions.missing), [_missing_note(name, distinct, words.len())])
 
     def _cells(self, column: pl.Series) -> Cells:
         return Cells(column, self.conventions.missing)
@@ -197,8 +215,12 @@ def _shared_unit(cells: Cells, numbers: Numbers) -> tuple[str, pl.Series]:
 
 
 def _missing_notes(name: str, cells: Cells, kept: pl.Series) -> list[Message]:
-    marked = kept.is_null() & (cells.stripped != "")
-    if not marked.any():
+    if not kept.has_nulls():
         return []
-    words = [f"'{shorten(word)}'" for word in cells.stripped.filter(marked).unique(maintain_order=True).head(5)]
-    return [Message("tables.missing_words", column=name, words=words, count=cells.rows(marked))]
+    marked = kept.is_null() & (cells.stripped != "")
+    words = cells.stripped.filter(marked).unique(maintain_order=True)
+    return [_missing_note(name, words, cells.rows(marked))] if words.len() else []
+
+
+def _missing_note(name: str, words: pl.Series, count: int) -> Message:
+    return Message("tables.missing_words", column=name, words=[f"'{shorten(word)}'" for word in words[:5]], count=count)

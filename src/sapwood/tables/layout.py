@@ -12,6 +12,8 @@ from sapwood.tables.words import PADDING, fold, fold_name, is_missing_word
 
 HEAD_ROWS = 200
 _MOST_TITLE_ROWS = 40
+_ENOUGH_TO_RECUR = 20
+"""With this many rows, it is unusual for a category to appear only once."""
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _VALUE = re.compile(
     rf"[-+−(]?[$€£¥￥]?\s?-?[.,]?\d[-\d.,:/' \u00a0\u202f年月日TZ+]*(?:e[-+]?\d+)?"
@@ -62,6 +64,7 @@ class _Head:
         # The later rows stand for the data, since titles come first.
         body = [self.rows[index] for index in self.order[min(len(self.order) // 2, _MOST_TITLE_ROWS) :]]
         self.full = sorted(map(_filled, body))[len(body) // 2]
+        self.widest = max(map(len, body))
         self.numeric = [self._holds_values(column) for column in zip_longest(*body[:30], fillvalue="")]
 
     def layout(self) -> Layout:
@@ -80,7 +83,9 @@ class _Head:
                 self._completed(top, above[-1:] if above[-1:] == [top - 1] else []), top + 1, above, not verdict
             )
         # Names are more varied than the group names above them or the units below them.
-        lower = named is None and len(set(self.rows[below]) - {""}) > len(set(self.rows[top]) - {""})
+        gain = len(set(self.rows[below]) - {""}) - len(set(self.rows[top]) - {""})
+        units = any(_UNIT.fullmatch(cell) or is_missing_word(cell) for cell in self.rows[below])
+        lower = named is None and (gain > 0 or (gain == 0 and not units))
         names, other = (below, top) if lower else (top, below)
         return Layout(self._completed(names, [other]), below + 1, [*above, other])
 
@@ -123,7 +128,9 @@ class _Head:
         for before, index in pairwise(early[early.index(top) :]):
             above = [row for row in early if top <= row < index]
             fuller = all(_filled(self.rows[row]) < _filled(self.rows[index]) for row in above) and len(above) > 1
-            if (fuller or before < index - 1) and self._spans_table(index) and self._is_clear_header(index):
+            apart = before < index - 1
+            heads = self._is_clear_header if fuller or any(self.numeric) else self._is_unlike_text_below
+            if (fuller or apart) and self._spans_table(index) and heads(index):
                 has_data = len(above) > 1 and all(map(self._fits_data, above[1:]))
                 if self.rows[index] != self.rows[top] and not has_data:
                     return index
@@ -131,9 +138,10 @@ class _Head:
 
     def _spans_table(self, index: int) -> bool:
         row = self.rows[index]
-        if row[0].startswith(("#", "%", "//")) and index != self.order[-1]:
+        remark = row[0].startswith(("#", "%", "//"))
+        if (remark or _filled(row) > self.widest) and index != self.order[-1]:
             following = self.order[self.order.index(index) + 1]
-            if len(row) != len(self.rows[following]) or self._is_clear_header(following):
+            if (remark and len(row) != len(self.rows[following])) or self._is_clear_header(following):
                 return False
         lacks_only_first = not row[0] and all(row[1:]) and len(row) >= self.full
         return 2 * _filled(row) > self.full or lacks_only_first
@@ -149,6 +157,10 @@ class _Head:
     def _is_clear_header(self, index: int) -> bool:
         words = self._words_over_numbers(index)
         return bool(words) and not any(map(is_value, self._over_numbers(index))) and not any(self._recurrences(index))
+
+    def _is_unlike_text_below(self, index: int) -> bool:
+        recurring = self._recurrences(index)
+        return len(recurring) > 1 and not any(recurring) and len(self.order) > _ENOUGH_TO_RECUR
 
     def _recurrences(self, index: int) -> list[bool]:
         """Return, for each text column whose values repeat, whether the row's cell is among those below it."""
@@ -189,6 +201,8 @@ class _Head:
             return False if self.expected.names else self._is_numbered_header(values, recurring)
         if self.expected.unnamed and not any(self.numeric):
             return False
+        if recurring[-1:] == [False] and len(recurring) < 5 and len(self.order) > _ENOUGH_TO_RECUR:
+            return None if any(recurring) else True
         if 2 * sum(recurring) > len(recurring) or all(is_missing_word(cell) for cell in row if cell):
             return False
         return None if any(recurring) else True

@@ -14,6 +14,7 @@ SCALES = ("%", "‰", "k", "K", "M", "B", "w", "W", "千", "万", "亿", "万元
 
 _CURRENCY = r"(?:[A-Z]{1,2}\$|\p{Sc}|USD|EUR|GBP|CNY|RMB|JPY|CHF|元|円|zł|Kč|kr)"
 _COMMON_UNIT = r"%|‰|[kmcµμ]?[gm]|m?[lLs]|min|h|lbs?|°[CF]?|℃|岁|天|米|厘米|克|千克|公斤|小时|分钟|[万亿]元?"
+NUMBER_START = rf"[^\p{{L}}]*(?:{_CURRENCY}[^\p{{L}}]*)?\d"
 _DRESSED = (
     rf"^(?<open>\()?(?<sign>[-+])?\s*(?:(?<currency>{_CURRENCY})\s*)?(?<late_sign>[-(])?"
     r"(?<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?(?:[eE][-+]?[0-9]+)?)(?<minus>-)?"
@@ -138,7 +139,7 @@ def plain_type(cells: Sequence[str], mark: str | None) -> type[pl.DataType] | No
 
 def plain_numbers(cells: pl.Series) -> pl.Series | None:
     """Return `cells` as numbers if all are written as a program writes them, and none is a code."""
-    if cells.drop_nulls().head(1).cast(pl.Float64, strict=False).has_nulls():
+    if cells.head(5).cast(pl.Float64, strict=False).null_count() > cells.head(5).null_count():
         return None
     whole = cells.cast(pl.Int64, strict=False)
     if whole.null_count() == cells.null_count():

@@ -98,6 +98,8 @@ def split_records(
 
 
 def _split_at_spaces(line: str) -> Row:
+    if line.startswith(("# ", "% ")):  # A comment, as Octave and NumPy write above a table.
+        return [line.strip()]
     if '"' not in line:
         return line.split()
     return [bare or quoted.replace('""', '"') for quoted, bare in _SPACED_FIELD.findall(line)]
