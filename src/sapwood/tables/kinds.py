@@ -223,4 +223,9 @@ def _missing_notes(name: str, cells: Cells, kept: pl.Series) -> list[Message]:
 
 
 def _missing_note(name: str, words: pl.Series, count: int) -> Message:
-    return Message("tables.missing_words", column=name, words=[f"'{shorten(word)}'" for word in words[:5]], count=count)
+    return Message(
+        "tables.missing_words",
+        column=name,
+        words=[Message("tables.quoted", text=shorten(word)) for word in words[:5]],
+        count=count,
+    )

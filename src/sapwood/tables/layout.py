@@ -172,9 +172,10 @@ class _Head:
         found = []
         for position, (cell, numeric) in enumerate(zip(row, self.numeric, strict=False)):
             if cell and not numeric:
-                counts = Counter(other[position] for other in below if position < len(other))
-                if cell in counts or len(counts) < 0.7 * counts.total():
-                    found.append(cell in counts)
+                counts = Counter(other[position].casefold() for other in below if position < len(other))
+                recurs = cell.casefold() in counts
+                if recurs or len(counts) < 0.7 * counts.total():
+                    found.append(recurs)
         return found
 
     def _fits_data(self, index: int) -> bool:

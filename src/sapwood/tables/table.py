@@ -139,7 +139,9 @@ class Table:
         if not self.grid.has_header and not self.grid.options.names:
             notes.append(Message("tables.no_header", file=self.grid.short_name, last=self.grid.names[-1]))
         for reason in ("identifier", "row_number", "empty", "margin", "unusable"):
-            if names := [f"'{self.grid.names[at]}'" for at, why in self.left_out.items() if why == reason]:
+            if names := [
+                Message("tables.quoted", text=self.grid.names[at]) for at, why in self.left_out.items() if why == reason
+            ]:
                 listed = names[:10] + ["…"] * (len(names) > 10)
                 notes.append(Message(f"tables.left_out_{reason}", columns=listed, count=len(names)))
         about_columns = [note for column in self.used() for note in column.notes]
