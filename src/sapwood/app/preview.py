@@ -60,6 +60,7 @@ def look_at(table: Table, source: str) -> Preview:
             data = replace(preview.data, options=options, roles=roles)
             notes = [renamed(note, source, data.name or source) for note in notes]
             preview = Preview(data, replace(reading, file=data.name or source), guessed, head.rows(), notes)
+            _check_single_uses(table.form, reading)
             return replace(preview, classes=_classes(source, options, roles))
     except SapwoodError as error:
         return replace(preview, fault=error.message, notes=[note for note in preview.notes if note != error.message])
@@ -89,9 +90,6 @@ def _roles(form: Form, source: str, options: ReadOptions, guessed: Reading) -> R
     for name in names:
         if name != target:
             by_use.setdefault(form.get(f"use{key(name)}", ""), []).append(name)
-    for use in SINGLE_USES:
-        if len(by_use.get(use, ())) > 1:
-            raise SapwoodError("app.one_column_only", use=Message(f"tables.role_{use}"), names=by_use[use])
     roles = Roles(
         target=target,
         ignore=by_use.get("ignored", ()),
@@ -103,6 +101,13 @@ def _roles(form: Form, source: str, options: ReadOptions, guessed: Reading) -> R
     used = {column.name for column in _inspect(source, options, roles)[0].columns if column.role == "feature"}
     wanted = used | set(by_use.get("feature", ()))
     return roles if wanted == used else replace(roles, features=[name for name in names if name in wanted])
+
+
+def _check_single_uses(form: Form, reading: Reading) -> None:
+    others = [column.name for column in reading.columns if column.role != "target"]
+    for use in SINGLE_USES:
+        if len(names := [name for name in others if form.get(f"use{key(name)}") == use]) > 1:
+            raise SapwoodError("app.one_column_only", use=Message(f"tables.role_{use}"), names=names)
 
 
 @lru_cache(16)

@@ -11,7 +11,7 @@ from markupsafe import Markup, escape
 
 from sapwood.app.preview import key
 from sapwood.export.wording import one_line
-from sapwood.language import Language, say
+from sapwood.language import Language, Message, say
 from sapwood.plot.colours import class_colour
 from sapwood.plot.numbers import count_text, share_text
 
@@ -49,6 +49,7 @@ def _environment() -> Environment:
     environment.globals |= {"key": key, "class_colour": class_colour}
     environment.filters |= {
         "linked": _linked,
+        "text": Message.text,
         "line": one_line,
         "amount": count_text,
         "share": share_text,

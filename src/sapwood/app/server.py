@@ -99,11 +99,14 @@ def _listen(port: int) -> socket.socket:
     if not 0 <= port <= 65_535:
         raise SapwoodError("app.bad_port", port=port)
     try:
-        return socket.create_server((_LOOPBACK, port))
+        listener = socket.create_server((_LOOPBACK, port))
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise SapwoodError("app.port_busy", port=port) from None
         raise SapwoodError("app.port_refused", port=port, reason=error.strerror) from None
+    # asyncio sets this only on sockets that it made. Without it, every answer waits 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def _assets() -> list[BaseRoute]:

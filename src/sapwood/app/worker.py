@@ -11,7 +11,7 @@ from sapwood.app.preview import Preview, known_as
 from sapwood.app.records import Run, said
 from sapwood.app.storage import Gone, Storage
 from sapwood.errors import SapwoodError
-from sapwood.kernels.runtime import compile_listeners
+from sapwood.kernels.runtime import compile_listeners, interpreted, is_warm
 from sapwood.language import Message
 from sapwood.threads import Abandoned, abandoned_when
 from sapwood.workflow.jobs import Listener, TuneJob
@@ -132,10 +132,12 @@ class Worker:
             stack.enter_context(known_as(run.table.name, work.job.data.path))
             listener = Listener(notes.append, begin, lambda *trees: report(work.stage, trees))
             search = tune(work.job, self.storage.folder(run), self.threads, listener).search
-        run.outcome = keepsakes.outcome(search, notes)
-        self.storage.save(run)
-        work.decided.set()
-        keepsakes.save(search, work.job, work.preview, self.storage.extras(run))
+        # A search that did without the compiler must not start it now.
+        with interpreted(not is_warm()):
+            run.outcome = keepsakes.outcome(search, notes)
+            self.storage.save(run)
+            work.decided.set()
+            keepsakes.save(search, work.job, work.preview, self.storage.extras(run))
 
     def _note_compiling(self) -> None:
         if work := self._current:

@@ -1,5 +1,6 @@
 """`sapwood app`."""
 
+import sys
 import threading
 import webbrowser
 from argparse import Namespace
@@ -25,7 +26,8 @@ def run(arguments: Namespace, console: Console) -> None:
     server = Server(folder, arguments.port or 0, count_threads(arguments.jobs), console.lang)
     # Ctrl-C is this command's ordinary end.
     with suppress(KeyboardInterrupt), warming_up():
-        print(f'{{"link": "{server.link}"}}' if console.json else server.link, flush=True)
+        console.result(server.link, {"link": server.link})
+        sys.stdout.flush()
         console.note(Message("app.serving", folder=str(folder)))
         if not arguments.no_browser:
             # Some browsers do not return until they are closed.

@@ -72,12 +72,12 @@ def tune(job: TuneJob, folder: Path, threads: int, listener: Listener, client: A
 def renamed(message: Message, path: str, name: str) -> Message:
     """Return `message` with the user's `name` for a file wherever it has the `path` of our copy."""
 
-    def swapped(value: Any) -> Any:
+    def swapped(field: str, value: Any) -> Any:
         if isinstance(value, Message):
             return renamed(value, path, name)
-        return name if isinstance(value, str) and value == path else value
+        return name if field in ("file", "path") and value in (path, Path(path).name) else value
 
-    return Message(message.key, **{field: swapped(value) for field, value in message.values.items()})
+    return Message(message.key, **{field: swapped(field, value) for field, value in message.values.items()})
 
 
 def _folds(job: TuneJob, table: TrainingTable, dataset: Dataset) -> Folds:

@@ -6,13 +6,17 @@ from sapwood.app import keepsakes
 from sapwood.app.pages.runs import report_file
 from sapwood.app.storage import Gone
 from sapwood.app.visits import Visit
+from sapwood.errors import SapwoodError
 from sapwood.export import DIALECTS, FORMATS, export
 from sapwood.export.rules import rules_frame
+from sapwood.language import Message
+from sapwood.model.model import Model
 from sapwood.plot import figures
 from sapwood.report.svg import scene_svg
 from sapwood.tables import write_table
 
 FILES = ("report.html", "model.json", "train.py", "grid.csv", "result.json")
+_CHOOSY_FORMATS = ("dict", "view")
 
 
 def show(visit: Visit) -> Response:
@@ -20,8 +24,16 @@ def show(visit: Visit) -> Response:
     visit.worker.wait_for(run)
     scenes = keepsakes.scenes(visit.storage.extras(run), visit.lang)
     pictures = {name: scene_svg(scene, name) for name, scene in scenes.items()}
-    offered = {"files": FILES, "picture_formats": figures.FORMATS, "exports": FORMATS, "dialects": DIALECTS}
-    return visit.page("downloads.html", 200, run=run, pictures=pictures, **offered)
+    return visit.page(
+        "downloads.html",
+        run=run,
+        files=FILES,
+        pictures=pictures,
+        picture_formats=figures.FORMATS,
+        exports=FORMATS,
+        dialects=DIALECTS,
+        refusals=_refusals(visit.model(run)),
+    )
 
 
 def saved_file(visit: Visit) -> Response:
@@ -54,6 +66,17 @@ def exported(visit: Visit) -> Response:
     text = export(visit.model(run), format, visit.lang, options["dialect"], options["table"])
     stem = format if FORMATS[format] == ".txt" else "predict_tree"
     return _attachment(text.encode(), stem + FORMATS[format])
+
+
+def _refusals(model: Model) -> dict[str, Message]:
+    """Return why a format cannot hold this tree, so that the page need not offer it."""
+    refusals = {}
+    for format in _CHOOSY_FORMATS:
+        try:
+            export(model, format)
+        except SapwoodError as error:
+            refusals[format] = error.message
+    return refusals
 
 
 def _attachment(content: bytes, name: str) -> Response:

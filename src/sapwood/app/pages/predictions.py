@@ -2,6 +2,8 @@
 
 import secrets
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -13,7 +15,7 @@ from sapwood.app.records import Predictions, Run, said
 from sapwood.app.storage import Gone, plain_name
 from sapwood.app.visits import Visit
 from sapwood.errors import SapwoodError
-from sapwood.language import Message, say
+from sapwood.language import Message
 from sapwood.model.model import Model
 from sapwood.report import tree_svg
 from sapwood.tables import ReadOptions, TableWriter
@@ -38,7 +40,7 @@ def one_row(visit: Visit) -> Response:
     model = visit.model(run)
     typed = {column.name: [visit.form.get(f"column{j}", "").strip() or None] for j, column in enumerate(model.columns)}
     wanted = Wanted(proba=True, explain=True, lang=visit.lang)
-    with visit.storage.borrowed(run) as path, known_as(say("app.your_row", visit.lang), path):
+    with visit.storage.borrowed(run) as path, _as_typed():
         pl.DataFrame(typed, dict.fromkeys(typed, pl.String)).write_parquet(path)
         [answered] = predict(model, str(path), ReadOptions(), wanted, 1, Listener())
     answer = answered.row(0, named=True)
@@ -73,6 +75,18 @@ def download(visit: Visit) -> Response:
         raise Gone
     path = _file_of(visit, run, run.predictions)
     return FileResponse(path, filename=f"{PurePath(run.predictions.source).stem}-predictions{path.suffix}")
+
+
+@contextmanager
+def _as_typed() -> Iterator[None]:
+    """The command's remedies are about files and options, and here there are neither."""
+    try:
+        yield
+    except SapwoodError as error:
+        found = error.message.values
+        if not {"column", "value"} <= found.keys():
+            raise
+        raise SapwoodError("app.bad_entry_unit" if "unit" in found else "app.bad_entry", **found) from None
 
 
 def _file_of(visit: Visit, run: Run, predictions: Predictions) -> Path:

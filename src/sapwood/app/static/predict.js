@@ -19,7 +19,6 @@ const answerRow = sender(rowForm, rowForm.action, (page, ok) => {
   if (ok) byId("row").replaceChildren(...page.body.childNodes);
   else byId("row").querySelector(".answer").replaceChildren(problemIn(page));
   byId("row").classList.toggle("stale", !ok);
-  if (!ok) for (const link of byId("row").querySelectorAll("a.option")) link.replaceWith(link.textContent);
   frameTree();
 });
 
