@@ -64,6 +64,13 @@ def test_cells_keep_their_meaning(save):
     ]
 
 
+def test_dates_that_excel_half_converted_are_refused(save):
+    rows = [["day", "y"], [date(2024, 1, 2), "a"], ["13/02/2024", "b"]]
+    assert "swapped" in refusal(read_table, save(as_workbook(data=rows), ".xlsx"))
+    sound = save(as_workbook(data=[*rows, [date(2024, 1, 20), "a"]]), ".xlsx")
+    assert read_table(sound)["day"].to_list() == [date(2024, 1, 2), date(2024, 2, 13), date(2024, 1, 20)]
+
+
 def test_a_cell_merged_downwards_belongs_to_each_row(save):
     book = openpyxl.Workbook()
     for row in [[], [None, "x", "y"], [None, 1, "a"], [None, 2], [None, 3, "b"]]:

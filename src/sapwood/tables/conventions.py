@@ -60,6 +60,14 @@ class Conventions:
             return read_dates(cells.present, None, self.likely_order)
         return dates
 
+    def swapped_by_excel(self, cells: Cells, dates: Dates) -> pl.Series:
+        """Return the cells that Excel probably misread: it converts 01/02 in its own order, but not 13/02."""
+        converted = cells.present.str.contains(r"^[0-9]{4}-").fill_null(False)
+        if self.grid.format != "workbook" or dates.order not in ("dmy", "mdy"):
+            return converted & False
+        day, month = dates.values.dt.day(), dates.values.dt.month()
+        return converted & (day != month) & bool((converted == (day <= 12)).all())
+
     def refusal(
         self, key: str, name: str, lines: pl.Series, found: tuple[int, object], **values: object
     ) -> SapwoodError:

@@ -74,6 +74,7 @@ class Converter:
         dates = self.conventions.dates(cells, self.settled)
         self._refuse_any(cells, cells.present.is_not_null() & dates.values.is_null(), "tables.not_a_date")
         self._refuse_any(cells, dates.doubtful, "tables.doubtful_date")
+        self._refuse_any(cells, self.conventions.swapped_by_excel(cells, dates), "tables.swapped_dates")
         if dates.assumed:
             self._note(order_note(self.column.name, dates.order))
         self.settled = self.settled or dates.order

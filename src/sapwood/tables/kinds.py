@@ -154,6 +154,8 @@ class Typist:
             return self._with_strays("tables.text_among_dates", name, cells, strays, dates.values)
         if dates.doubtful.any():
             return self._refused("tables.doubtful_date", name, cells, dates.doubtful)
+        if (swapped := self.conventions.swapped_by_excel(cells, dates)).any():
+            return self._refused("tables.swapped_dates", name, cells, swapped)
         notes = _missing_notes(name, cells, cells.present)
         if dates.assumed:
             notes.append(order_note(name, dates.order))
