@@ -9,16 +9,13 @@ from pathlib import Path
 
 from sklearn.datasets import make_classification
 
-_ENOUGH_SECONDS = 2.0
-_MOST_RUNS = 9
 
-
-def seconds(job, warm=True):
-    """Return the median wall time of as many runs as fit in about two seconds, after one run to warm up."""
+def seconds(job, warm=True, enough=2.0, most_runs=15):
+    """Return the median wall time of as many runs as it takes to pass `enough` seconds, after one to warm up."""
     if warm:
         job()
     times = []
-    while len(times) < _MOST_RUNS and sum(times) < _ENOUGH_SECONDS:
+    while len(times) < most_runs and sum(times) < enough:
         start = time.perf_counter()
         job()
         times.append(time.perf_counter() - start)

@@ -21,6 +21,7 @@ ENDLESS = {"repeats": "10000"}
 class Served:
     def __init__(self, server, client, folder):
         self.link, self.client, self.folder = server.link, client, folder
+        self.opening_link = server.opening_link
         self.address = server.link.partition("/?")[0]
         self.get, self.post = client.get, client.post
 

@@ -122,3 +122,9 @@ def test_only_the_built_in_examples_are_examples(app):
 def test_only_the_owner_may_read_what_is_kept(app):
     for path in (app.folder, *app.folder.iterdir(), *app.folder.glob("table-*/data")):
         assert not stat.S_IMODE(path.stat().st_mode) & 0o077, path
+
+
+def test_the_link_that_starts_the_browser_works_once(app):
+    with httpx.Client(trust_env=False) as owner, httpx.Client(trust_env=False) as onlooker:
+        visits = (owner, owner, onlooker)
+        assert [client.get(app.opening_link).status_code for client in visits] == [200, 200, 403]

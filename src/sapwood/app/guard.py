@@ -25,8 +25,10 @@ _LANGUAGE_COOKIE = "sapwood-lang"
 class Guard:
     """Also settles the language, since even a refusal needs one."""
 
-    def __init__(self, app: ASGIApp, token: str, port: int, lang: Language) -> None:
+    def __init__(self, app: ASGIApp, token: str, ticket: str, port: int, lang: Language) -> None:
+        """The `ticket` admits one visit, as the token does any number."""
         self.app, self.token, self.lang = app, token, lang
+        self.ticket: str | None = ticket
         self.hosts = {f"{name}:{port}".removesuffix(":80") for name in ("127.0.0.1", "localhost")}
         # Cookies ignore ports, so two apps at once would otherwise shut each other out.
         self.cookie = f"sapwood-{port}"
@@ -37,8 +39,10 @@ class Guard:
         request.state.lang = lang = next(each for each in asked if each in LANGUAGES)
         refusal = self._refusal(request)
         cookies = {}
-        if not refusal and self._is_token(request.query_params.get("token")):
+        if not refusal and self._is_invited(request):
             cookies[self.cookie] = self.token
+            if _matches(request.query_params["token"], self.ticket):
+                self.ticket = None
         if not refusal and lang == asked[0]:
             cookies[_LANGUAGE_COOKIE] = lang
 
@@ -58,12 +62,16 @@ class Guard:
         host = request.headers.get("host", "").lower()
         if host not in self.hosts or request.headers.get("origin", f"http://{host}") != f"http://{host}":
             return "app.refused_origin"
-        if self._is_token(request.query_params.get("token")):
+        if self._is_invited(request):
             return None
-        if not self._is_token(request.cookies.get(self.cookie)):
+        if not _matches(request.cookies.get(self.cookie), self.token):
             return "app.refused_token"
         # A page on another port of this machine counts as the same site, so the browser attaches our cookie for it.
         return "app.refused_origin" if request.headers.get("sec-fetch-site") in ("same-site", "cross-site") else None
 
-    def _is_token(self, text: str | None) -> bool:
-        return text is not None and text.isascii() and secrets.compare_digest(text, self.token)
+    def _is_invited(self, request: Request) -> bool:
+        return any(_matches(request.query_params.get("token"), secret) for secret in (self.token, self.ticket))
+
+
+def _matches(text: str | None, secret: str | None) -> bool:
+    return text is not None and secret is not None and text.isascii() and secrets.compare_digest(text, secret)

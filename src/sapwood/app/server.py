@@ -60,15 +60,16 @@ class Server:
     ) -> None:
         storage = Storage(folder)
         self._socket = _listen(port)
-        port, token = self._socket.getsockname()[1], secrets.token_urlsafe(32)
-        self.link = f"http://{_LOOPBACK}:{port}/?token={token}"
+        port, token, ticket = self._socket.getsockname()[1], secrets.token_urlsafe(32), secrets.token_urlsafe(32)
+        # Other users can read a browser's arguments in the process list, so it is started on a link that works once.
+        self.link, self.opening_link = (f"http://{_LOOPBACK}:{port}/?token={secret}" for secret in (token, ticket))
         self.site = Site(storage, Worker(storage, threads), most_bytes)
         application = Starlette(
             routes=[
                 *(Route(path, endpoint(self.site, page), methods=[verb]) for verb, path, page in _PAGES),
                 *_assets(),
             ],
-            middleware=[Middleware(Guard, token=token, port=port, lang=lang)],
+            middleware=[Middleware(Guard, token=token, ticket=ticket, port=port, lang=lang)],
             exception_handlers={404: show_problem, 405: show_problem, 500: show_problem},
             max_body_size=most_bytes,
         )

@@ -31,5 +31,5 @@ def run(arguments: Namespace, console: Console) -> None:
         console.note(Message("app.serving", folder=str(folder)))
         if not arguments.no_browser:
             # Some browsers do not return until they are closed.
-            threading.Thread(target=webbrowser.open, args=[server.link], daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=[server.opening_link], daemon=True).start()
         server.run()

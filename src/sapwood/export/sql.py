@@ -11,7 +11,7 @@ from sapwood.export.sql_tests import Tests
 from sapwood.export.wording import one_line
 from sapwood.language import Language
 from sapwood.model.model import Model
-from sapwood.model.predict import TIE
+from sapwood.model.predict import TIE, first_best
 
 _MOST_BLENDED_CLASSES = 500
 
@@ -61,7 +61,7 @@ def _settle_ties(tests: Tests, blended: str) -> str:
     """A leaf may settle a tie by `class_order`, which a blend does not. Then unshared rows take the leaf's answer."""
     tree, classes = tests.model.tree, tests.speller.classes(tests.model.target)
     labels, shares = tree.nodes["label"], tree.probabilities
-    if (labels == (shares >= shares.max(axis=1, keepdims=True) - TIE).argmax(axis=1))[tree.is_leaf].all():
+    if (labels == first_best(shares))[tree.is_leaf].all():
         return blended
     own = [classes[label] if is_leaf else "NULL" for label, is_leaf in zip(labels, tree.is_leaf, strict=True)]
     return f"COALESCE({case_expression(tests, own)}, {blended})"

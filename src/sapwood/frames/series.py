@@ -48,7 +48,7 @@ def read_series(series: Any, name: str) -> Measured | Coded:
 def _from_polars(series: Any, name: str) -> Measured | Coded:
     import polars as pl
 
-    dtype = series.dtype
+    series, dtype = series.alias(""), series.dtype  # Polars would take a name such as "^a$" for a pattern.
     if dtype in (pl.String, pl.Categorical):
         text = series.cast(pl.String)
         series = text.cast(pl.Enum(text.unique().drop_nulls()))

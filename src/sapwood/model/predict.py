@@ -47,8 +47,12 @@ def answer(tree: Tree, values: Values, rows: Array | None = None, n_jobs: int | 
     blended = _blend(tree, values, shared.astype(np.uint32) if rows is None else rows[shared])
     index = ends.copy()
     index[shared] = len(tree) + np.arange(len(shared))
-    blended_labels = (blended >= blended.max(axis=1, keepdims=True) - TIE).argmax(axis=1)
-    return Answers(ends, index, np.concatenate((labels, blended_labels)), np.concatenate((probabilities, blended)))
+    return Answers(ends, index, np.concatenate((labels, first_best(blended))), np.concatenate((probabilities, blended)))
+
+
+def first_best(scores: Array) -> Array:
+    """Return the class that each line of blended scores answers."""
+    return (scores >= scores.max(axis=1, keepdims=True) - TIE).argmax(axis=1)
 
 
 def descend(

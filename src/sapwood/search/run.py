@@ -25,7 +25,7 @@ Progress = Callable[[int, int], None]
 """Is told the trees done and the trees planned so far, from any thread."""
 _LEAP = 6
 """How much further each round of a self-extending search looks. A tree's cost grows only with the log of its size."""
-_SCOUTING_MARGIN = 1.4
+_SCOUTING_MARGIN = 1.2
 
 
 @dataclass(frozen=True)

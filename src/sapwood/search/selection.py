@@ -7,6 +7,8 @@ from sapwood.kernels.memory import Array
 SELECTIONS = ("simplest", "best")
 TIE = 1e-12
 """Scores that differ by less are equal."""
+_SMOOTH_FROM = 1000
+"""A score that peaks at this many splits rests on so many rows that its curve is smooth, and needs less patience."""
 
 
 def pick(scores: Array, sizes: Array, margin: float) -> Array:
@@ -24,12 +26,12 @@ def pick(scores: Array, sizes: Array, margin: float) -> Array:
 def last_size_worth_trying(sizes: Array, scores: Array, first_stop: int, largest_tree: int) -> int | None:
     """Return the place of the size at which the score has stopped rising, or None if that lies beyond them all.
 
-    It has stopped once the size has doubled without a new best, or no tree can grow that large. `scores` is by size.
+    It has stopped once the size has about doubled without a new best, or no tree can grow that large. `scores` is by size.
     """
     scores = np.where(np.isnan(scores), -np.inf, scores)
     for place in range(first_stop, len(sizes)):
         so_far = scores[: place + 1]
         best_size = sizes[(so_far >= so_far.max() - TIE).argmax()]
-        if sizes[place] >= 2 * best_size or largest_tree < sizes[place]:
+        if sizes[place] >= min(2 * best_size, max(1.5 * best_size, _SMOOTH_FROM)) or largest_tree < sizes[place]:
             return place
     return None

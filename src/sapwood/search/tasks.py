@@ -1,9 +1,12 @@
 """The search's unit of work, one family of cells on one fold, and running many of them on threads or on Dask."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import CancelledError
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from sapwood.errors import SapwoodError
 from sapwood.kernels.memory import Array
 from sapwood.learn.dataset import Dataset
 from sapwood.model.predict import answer
@@ -64,7 +67,7 @@ class Runner:
         return run_all(run_one, tasks, self.threads, work=self.shared[0].n_cells * len(tasks))
 
     def _run_on_cluster(self, tasks: Sequence[Task], on_done: Callable[[], None]) -> list[list[Outcome]]:
-        from distributed import as_completed
+        from distributed import KilledWorker, as_completed
 
         futures = [self.client.submit(run_task, self.scattered, task, pure=False) for task in tasks]
         results = {}
@@ -72,6 +75,9 @@ class Runner:
             for future, outcomes in as_completed(futures, with_results=True, loop=self.client.loop):
                 results[future.key] = outcomes
                 on_done()
+        except (CancelledError, KilledWorker, OSError) as error:
+            raise SapwoodError("search.cluster_lost", reason=type(error).__name__) from error
         finally:
-            self.client.cancel(futures)
+            with suppress(CancelledError, OSError, RuntimeError):
+                self.client.cancel(futures)
         return [results[future.key] for future in futures]

@@ -9,6 +9,7 @@ import polars as pl
 
 from sapwood.errors import SapwoodError
 from sapwood.export.explain import note_column, reason_columns
+from sapwood.export.series import level_series
 from sapwood.frames.features import encode_new
 from sapwood.language import Language, Message
 from sapwood.model.model import Model
@@ -18,8 +19,6 @@ from sapwood.search.evaluation import Evaluation, evaluate
 from sapwood.tables import NewTable, ReadOptions, append_columns, read_new
 from sapwood.workflow.jobs import Listener
 from sapwood.workflow.training import compiled_if_worth_it
-
-_MOST_NOTES = 8
 
 
 @dataclass(frozen=True)
@@ -40,8 +39,8 @@ def predict(
     model: Model, path: str, options: ReadOptions, wanted: Wanted, threads: int, listener: Listener
 ) -> Iterator[pl.DataFrame]:
     """Yield the file's rows as typed, with `prediction` and `note` added."""
-    table, classes = open_new(model, path, options), pl.Series(model.classes, strict=False)
-    notes: dict[str, Message] = {}
+    table, classes = open_new(model, path, options), level_series(model.classes)
+    notes: dict[tuple[str, str | None], Message] = {}
     n_rows = 0
     for batch in table:
         with _routing(model, batch.values.height):
@@ -54,13 +53,21 @@ def predict(
             if wanted.explain:
                 added |= reason_columns(model, values, answers, wanted.lang)
             added["note"], summaries = note_column(model, values, batch.values, wanted.lang)
-        if len(notes) < _MOST_NOTES:
-            notes |= {note.text(): note for note in summaries}
+        for summary in summaries:
+            subject = summary.key, summary.values.get("column")
+            notes[subject] = _merged(notes[subject], summary) if subject in notes else summary
         n_rows += values.n_rows
         listener.stage(Message("cli.predicting", count=n_rows))
         yield append_columns(batch.original, added)
     for note in (*table.notes, *notes.values()):
         listener.note(note)
+
+
+def _merged(first: Message, later: Message) -> Message:
+    """Join two batches' summaries of one column. The first batch's values serve as the examples."""
+    if "column" not in first.values:
+        return max(first, later, key=lambda summary: summary.values["count"])
+    return Message(first.key, **first.values | {"count": first.values["count"] + later.values["count"]})
 
 
 def evaluate_file(model: Model, path: str, options: ReadOptions, threads: int, listener: Listener) -> Evaluation:

@@ -1,0 +1,185 @@
+"""The headline speed table: `python -m benchmarks.speed [WORD ...]` runs the jobs whose names hold a word, or all."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import lightgbm
+import numpy as np
+from joblib import Parallel, delayed
+from sklearn.base import clone
+from sklearn.datasets import load_iris
+from sklearn.model_selection import GridSearchCV, StratifiedKFold
+from sklearn.tree import DecisionTreeClassifier
+
+from benchmarks import textbook_id3
+from benchmarks.timing import continuous, print_machine, print_table, public_file, seconds, spell
+from sapwood import TreeClassifier, TreeSearchCV, read_table
+
+CRITERIA, SIZES = ["gini", "entropy"], range(1, 31)
+FOLDS = StratifiedKFold(5, shuffle=True, random_state=0)
+WEKA = Path(os.environ.get("WEKA_JAR", "/usr/share/java/weka.jar"))
+
+
+class Unavailable(Exception):
+    pass
+
+
+def public_table(name):
+    if not (path := public_file(name)):
+        raise Unavailable(f"SAPWOOD_TEST_DATA lacks {name}")
+    return read_table(path)
+
+
+def letter():
+    table = public_table("letter.csv")
+    return np.ascontiguousarray(table[:, :-1].to_numpy(), float), np.unique(
+        table[:, -1].to_numpy(), return_inverse=True
+    )[1]
+
+
+def iris():
+    return load_iris(return_X_y=True)
+
+
+def peer_seconds(job):
+    """Slow peers run once. Quick ones are warmed and repeated as we are."""
+    once = seconds(job, warm=False, most_runs=1)
+    return once if once > 5 else seconds(job, warm=False)
+
+
+def our_grid(X, y):
+    return seconds(lambda: TreeSearchCV(criterion=CRITERIA, max_splits=SIZES, cv=FOLDS).fit(X, y))
+
+
+def grid(table):
+    X, y = table()
+    axes = {"criterion": CRITERIA, "max_leaf_nodes": [size + 1 for size in SIZES]}
+    search = partial(GridSearchCV, DecisionTreeClassifier(), axes, cv=FOLDS)
+    search(n_jobs=-1).fit(*iris())  # Starts its worker processes.
+    peer = peer_seconds(lambda: search(n_jobs=-1).fit(X, y))
+    if peer < 2:
+        peer = min(peer, peer_seconds(lambda: search().fit(X, y)))
+    return peer, our_grid(X, y)
+
+
+def expert_grid():
+    X, y = continuous(100_000)
+    trees = [DecisionTreeClassifier(criterion=criterion, max_leaf_nodes=31) for criterion in CRITERIA]
+    jobs = [delayed(clone(tree).fit)(X[train], y[train]) for tree in trees for train, _ in FOLDS.split(X, y)]
+    return peer_seconds(lambda: Parallel(-1, prefer="threads")(jobs)), our_grid(X, y)
+
+
+def fit(table, max_splits=None):
+    X, y = table()
+    peer = DecisionTreeClassifier(max_leaf_nodes=max_splits and max_splits + 1)
+    return peer_seconds(lambda: peer.fit(X, y)), seconds(lambda: TreeClassifier(max_splits=max_splits).fit(X, y))
+
+
+def against_lightgbm():
+    X, y = continuous(1_000_000)
+    peer = lightgbm.LGBMClassifier(n_estimators=1, num_leaves=31, n_jobs=os.cpu_count(), verbose=-1)
+    return peer_seconds(lambda: peer.fit(X, y)), seconds(lambda: TreeClassifier(max_splits=30).fit(X, y))
+
+
+def predict(n_rows, max_splits=None):
+    X, y = continuous(1_000_000)
+    trees = DecisionTreeClassifier(max_leaf_nodes=max_splits and max_splits + 1), TreeClassifier(max_splits=max_splits)
+    calls, rows = 1000 if n_rows == 1 else 1, X[:n_rows]
+    fitted = [tree.fit(X[:100_000], y[:100_000]) for tree in trees]
+    return [seconds(lambda tree=tree: [tree.predict(rows) for _ in range(calls)]) / calls for tree in fitted]
+
+
+def command(first_run):
+    """A first run has no compiled kernels to load."""
+    with tempfile.TemporaryDirectory() as folder:
+        read_table("example:iris").write_csv(Path(folder, "iris.csv"))
+
+        def run(*words):
+            fresh = {"NUMBA_CACHE_DIR": tempfile.mkdtemp(dir=folder)} if first_run else {}
+            subprocess.run(
+                [sys.executable, *words], cwd=folder, env=os.environ | fresh, check=True, capture_output=True
+            )
+
+        script = Path(__file__).with_name("usual_script.py")
+        return [
+            seconds(partial(run, *words), enough=8)
+            for words in ([script, "iris.csv"], ["-m", "sapwood", "tune", "iris.csv"])
+        ]
+
+
+def id3():
+    rng = np.random.default_rng(0)
+    cells = rng.integers([2, 3, 4, 5, 3, 4, 2, 6, 3, 4], size=(100_000, 10))
+    labels = np.where(
+        rng.random(len(cells)) < 0.05, rng.integers(3, size=len(cells)), (cells[:, :5] @ [3, 2, 1, 1, 2]) // 4 % 3
+    )
+    words = [f"value {number}" for number in range(6)]
+    rows = [[words[cell] for cell in row] for row in np.column_stack((cells, labels)).tolist()]
+    X, y = [row[:-1] for row in rows], [row[-1] for row in rows]
+    return peer_seconds(lambda: textbook_id3.grow(rows, list("abcdefghij"))), seconds(
+        lambda: TreeClassifier(algorithm="id3").fit(X, y)
+    )
+
+
+def c45(name):
+    table = public_table(name)
+    if not (WEKA.is_file() and shutil.which("java")):
+        raise Unavailable("needs Java, and Weka at WEKA_JAR")
+    with tempfile.TemporaryDirectory() as folder:
+        table.write_csv(path := Path(folder, "table.csv"), null_value="?")
+        words = ["java", "-cp", WEKA, "weka.classifiers.trees.J48", "-t", path, "-no-cv"]
+        printed = [subprocess.run(words, capture_output=True, text=True, check=True).stdout for _ in range(3)]
+    reported = min(float(re.search(r"Time taken to build model: ([\d.]+)", each)[1]) for each in printed)
+    return reported, seconds(lambda: TreeClassifier(algorithm="c45").fit(table[:, :-1], table[:, -1]))
+
+
+def rows_of(n_rows, n_classes=2):
+    return partial(continuous, n_rows, n_classes)
+
+
+JOBS = [
+    ("Grid, continuous 20,000", "GridSearchCV", 200, 1000, partial(grid, rows_of(20_000))),
+    ("Grid, letter", "GridSearchCV", 40, 150, partial(grid, letter)),
+    ("Grid, iris", "GridSearchCV", 20, 100, partial(grid, iris)),
+    ("Grid, continuous 100,000", "Only scikit-learn's 10 largest fits", 25, 80, expert_grid),
+    ("30 splits, continuous 1,000,000", "scikit-learn", 40, 100, partial(fit, rows_of(1_000_000), 30)),
+    ("30 splits, the same with 5 classes", "scikit-learn", 20, None, partial(fit, rows_of(1_000_000, 5), 30)),
+    ("30 splits, continuous 1,000,000", "One approximate LightGBM tree", 2, 5, against_lightgbm),
+    ("Full tree, continuous 100,000", "scikit-learn", 6, 15, partial(fit, rows_of(100_000))),
+    ("Full tree, letter", "scikit-learn", 2, 4, partial(fit, letter)),
+    ("Predict 1,000,000 rows, 30 splits", "scikit-learn", 3, 6, partial(predict, 1_000_000, 30)),
+    ("Predict 1,000,000 rows, full tree", "scikit-learn", 3, 6, partial(predict, 1_000_000)),
+    ("Predict one row", "scikit-learn", 2, 5, partial(predict, 1, 30)),
+    ("Whole command, tune on iris", "A pandas and GridSearchCV script", 1.5, 3, partial(command, False)),
+    ("Whole command, first run", "The same script", 0.2, 1, partial(command, True)),
+    ("id3, 100,000 rows as lists", "Textbook Python", 50, None, id3),
+    ("c45, letter", "Weka's J48", 2, None, partial(c45, "letter.csv")),
+    ("c45, adult", "Weka's J48", 2, None, partial(c45, "adult_train.csv")),
+]
+
+
+def measured(words):
+    for name, peer_name, required, goal, job in JOBS:
+        if words and not any(word.lower() in f"{name} {peer_name}".lower() for word in words):
+            continue
+        try:
+            peer, ours = job()
+        except Unavailable as reason:
+            yield name, peer_name, f"skipped: {reason}", "", "", f"{required}x", ""
+            continue
+        ratio = peer / ours
+        marked = [f"{target:,}x" + " (missed)" * (ratio < target) if target else "" for target in (required, goal)]
+        yield name, peer_name, spell(peer), spell(ours), f"**{ratio:,.{1 if ratio < 20 else 0}f}x**", *marked
+
+
+if __name__ == "__main__":
+    print_machine("scikit-learn", "lightgbm")
+    print_table(["Job", "Peer", "Peer's time", "Ours", "Ratio", "Required", "Goal"], measured(sys.argv[1:]))
+    if not sys.argv[1:]:
+        subprocess.run([sys.executable, "-m", "benchmarks.large", "fit"], check=True)
