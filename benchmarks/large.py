@@ -14,7 +14,11 @@ from sapwood import TreeClassifier
 
 N_ROWS = 10_000_000
 TABLE_BYTES = N_ROWS * 20 * 8
-_PEAK_OF_CHILD = "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); print(resource.getrusage(-1).ru_maxrss)"
+_PEAK_OF_CHILD = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def resident(field):

@@ -1,4 +1,4 @@
-"""A slow, plain grower that tries every split. It shares no code with sapwood, and takes its formulas from the books."""
+"""A slow, plain grower that tries every split. It shares no code with sapwood."""
 
 import itertools
 from dataclasses import dataclass, field

@@ -121,7 +121,7 @@ def chain(depth, algorithm="cart"):
     nodes["label"] = counts.argmax(axis=1)
     tree = Tree(nodes, np.empty(0), np.empty(0, np.int32), counts, counts, algorithm == "c45", algorithm == "id3")
     target = Column("parity", "category", ("even", "odd"))
-    return Model(tree, (Column("x", "number"),), target, Settings(algorithm, "entropy"), np.ones(1))
+    return Model(tree, (Column("x", "number"),), target, Settings(algorithm, "entropy"))
 
 
 def _extremes(algorithm, rng):

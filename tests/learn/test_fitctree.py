@@ -5,7 +5,7 @@ import pytest
 from sklearn.datasets import load_iris
 
 from sapwood import TreeClassifier, TreeSearchCV, read_table
-from sapwood.learn.risk import impurity_risks
+from sapwood.model.risk import impurity_risks
 
 X, Y = load_iris(return_X_y=True)
 C1 = [[0, 1, 10], [1, 0, 1], [10, 1, 0]]

@@ -31,7 +31,7 @@ def run(arguments: Namespace, console: Console) -> None:
         "cli.fitted", algorithm=arguments.algorithm, count=size["leaves"], depth=size["depth"], path=arguments.out
     )
     data = {"model": arguments.out, "target": model.target.name, "classes": model.classes, **size}
-    data |= {"features": [column.name for column in model.columns], "settings": model.settings}
+    data |= {"features": model.names, "settings": model.settings}
     console.result("\n" + "\n\n".join(filter(None, (small_tree(model, console), summary))), data)
 
 

@@ -183,7 +183,7 @@ def _command_parser(command: str, groups: dict[str, Options], lang: Language) ->
         for name, spec in options.items():
             key = name.lstrip("-").replace("-", "_")
             key = f"{command}_{key}" if key == "out" or (command, key) == ("plot", "max_depth") else f"option_{key}"
-            reading = {"type": _explained(name, spec["type"])} if "type" in spec else {}
+            reading: dict[str, Any] = {"type": _explained(name, spec["type"])} if "type" in spec else {}
             group.add_argument(name, **spec | reading, help=say(f"help.{key}", lang).replace("%", "%%"))
     group.add_argument("-h", "--help", action="help", help=say("help.option_help", lang))
     return parser

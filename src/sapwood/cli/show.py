@@ -15,5 +15,5 @@ def run(arguments: Namespace, console: Console) -> None:
         from sapwood.export.working import working_text
 
         text += "\n" + working_text(model, console.lang)
-        data |= {"columns": [column.name for column in model.columns], "working": list(model.working.values())}
+        data |= {"columns": model.names, "working": list(model.working.values())}
     console.result(text, data)

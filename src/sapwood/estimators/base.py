@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import DataConversionWarning, NotFittedError
 
 from sapwood.errors import SapwoodError
-from sapwood.frames.features import encode_new
+from sapwood.frames.features import as_matrix, encode_new
 from sapwood.frames.table import open_frame
 from sapwood.frames.targets import encode_weights
 from sapwood.kernels.memory import Array
@@ -19,6 +19,7 @@ from sapwood.learn.dataset import Dataset, make_dataset
 from sapwood.learn.options import OPTIONS
 from sapwood.model.model import Model
 from sapwood.model.predict import Answers, answer, descend
+from sapwood.model.tree import Tree
 from sapwood.model.values import Values
 from sapwood.model.writing import save_model
 from sapwood.search.evaluation import Evaluation, evaluate
@@ -31,7 +32,7 @@ if TYPE_CHECKING:
 class TreeEstimator(ClassifierMixin, BaseEstimator):
     def _keep(self, parameters: dict[str, Any]) -> None:
         """Store a constructor's parameters untouched, as `clone` requires."""
-        vars(self).update({name: value for name, value in parameters.items() if value is not self})
+        self.__dict__.update({name: value for name, value in parameters.items() if value is not self})
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -60,10 +61,9 @@ class TreeEstimator(ClassifierMixin, BaseEstimator):
             dtype = None if kinds <= {int, float} or kinds == {bool} else object
         self.model_, self.classes_ = model, np.array(model.classes, dtype)
         self.n_features_in_ = len(model.columns)
-        self.feature_importances_ = model.importance_shares
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         if model.named_columns:
-            self.feature_names_in_ = np.array([column.name for column in model.columns], object)
+            self.feature_names_in_ = np.array(model.names, object)
         self._node_classes = self.classes_.take(model.tree.nodes["label"])
 
     @property
@@ -73,11 +73,18 @@ class TreeEstimator(ClassifierMixin, BaseEstimator):
         except AttributeError:
             raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.") from None
 
-    def _values(self, X: Any) -> Values:
-        return encode_new(X, self._model, type(self).__name__)
+    @property
+    def feature_importances_(self) -> Array:
+        return self._model.importance_shares
+
+    def _tree_and_values(self, X: Any) -> tuple[Tree, Values]:
+        model = self._model
+        if model.tree_on_numbers is not None and (matrix := as_matrix(X, model)) is not None:
+            return model.tree_on_numbers, Values(matrix)
+        return model.tree, encode_new(X, model, type(self).__name__)
 
     def _answers(self, X: Any) -> Answers:
-        return answer(self._model.tree, self._values(X), n_jobs=self.n_jobs)
+        return answer(*self._tree_and_values(X), n_jobs=self.n_jobs)
 
     def predict(self, X: Any) -> Array:
         """Return each row's class. With `cost`, that is the class of least expected cost."""
@@ -91,7 +98,7 @@ class TreeEstimator(ClassifierMixin, BaseEstimator):
 
     def apply(self, X: Any) -> Array:
         """Return the node at which each row ends. Nodes are numbered breadth-first from 0."""
-        return descend(self._model.tree, self._values(X), n_jobs=self.n_jobs)
+        return descend(*self._tree_and_values(X), n_jobs=self.n_jobs)
 
     def evaluate(self, X: Any, y: Any, sample_weight: Any = None) -> Evaluation:
         """Return the confusion matrix, the measures by class and the ROC curves on labelled rows."""

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from sklearn.utils import check_random_state
+from sklearn.utils.validation import check_is_fitted
 
 from sapwood import files
 from sapwood.errors import SapwoodError
@@ -125,7 +126,7 @@ class TreeSearchCV(TreeEstimator):
         self.best_index_, self.n_splits_ = search.chosen, len(folds)
         self.best_params_, self.best_score_ = search.grid.params[search.chosen], float(search.scores[search.chosen])
         self.top_params_, self.top_score_ = search.grid.params[search.best], float(search.scores[search.best])
-        vars(self).pop("cv_results_", None)
+        self.__dict__.pop("cv_results_", None)
         return self
 
     def _folds(self, dataset: Dataset, X: Any, groups: Any, time: Any, seed: int) -> Folds:
@@ -143,7 +144,8 @@ class TreeSearchCV(TreeEstimator):
 
     @property
     def _search(self) -> Search:
-        return self._model and self.search_
+        check_is_fitted(self)
+        return self.search_
 
     @cached_property
     def cv_results_(self) -> dict[str, Any]:

@@ -7,7 +7,7 @@ import numpy as np
 from sapwood.export.wording import amount
 from sapwood.kernels.memory import Array
 from sapwood.language import Language, say
-from sapwood.learn.risk import impurity
+from sapwood.model.risk import impurity
 from sapwood.model.working import Candidate
 
 

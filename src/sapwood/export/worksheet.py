@@ -14,9 +14,9 @@ from sapwood.export.wording import class_counts, count_rows, either, one_line, s
 from sapwood.kernels.memory import Array
 from sapwood.language import Language, say
 from sapwood.learn.plan import MOST_ROWS_WORKED_IN_FULL
-from sapwood.learn.risk import impurity
 from sapwood.learn.weighting import cost_factors
 from sapwood.model.model import Model
+from sapwood.model.risk import impurity
 from sapwood.model.tree import REASONS
 from sapwood.model.working import Candidate, Working
 

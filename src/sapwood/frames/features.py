@@ -45,11 +45,18 @@ def encode_training(
     return Values(arrays), tuple(columns), frozenset(declared)
 
 
+def as_matrix(table: Any, model: Model) -> Array | None:
+    """Return a table that is nothing but numbers, in the model's columns, as an array."""
+    if type(table) is np.ndarray:
+        return table if table.shape[1:] == (len(model.columns),) and table.dtype.kind in "fiu" else None
+    frame = open_frame(table) if hasattr(table, "iloc") else None
+    return (
+        frame.matrix if frame and frame.names in (None, model.names) and frame.n_columns == len(model.columns) else None
+    )
+
+
 def encode_new(table: Any, model: Model, estimator: str = "the model", by_name: bool = False) -> Values:
     """Columns match by name where both sides have names, and then only those that the tree tests are needed."""
-    is_matrix = type(table) is np.ndarray and table.shape[1:] == (len(model.columns),) and table.dtype.kind == "f"
-    if is_matrix and model.tests_only_numbers:
-        return Values(table)
     frame = open_frame(table)
     places: Any = range(frame.n_columns)
     names = {name: j for j, name in enumerate(frame.names or ())}
@@ -66,8 +73,6 @@ def encode_new(table: Any, model: Model, estimator: str = "the model", by_name: 
         raise SapwoodError(
             "frames.column_count", found=frame.n_columns, estimator=estimator, expected=len(model.columns)
         )
-    elif frame.matrix is not None and model.tests_only_numbers:
-        return Values(frame.matrix)
     arrays = [np.broadcast_to(np.nan, frame.n_rows)] * len(model.columns)
     for j in model.tested_columns:
         column = model.columns[j]

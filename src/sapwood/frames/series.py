@@ -162,7 +162,7 @@ def _code_numbers(values: Array) -> Coded:
 
 def sort_levels(coded: Coded, drop_unused: bool = False) -> Coded:
     """Put the levels in their natural order: numbers, then text."""
-    levels, used = coded.levels, range(len(coded.levels))
+    levels, used = coded.levels, list(range(len(coded.levels)))
     if drop_unused:
         used = np.flatnonzero(np.bincount(coded.codes[coded.codes >= 0], minlength=len(levels))).tolist()
     order = sorted(used, key=lambda i: (0, levels[i]) if isinstance(levels[i], Real) else (1, str(levels[i])))

@@ -9,6 +9,8 @@ import numpy as np
 from sapwood.errors import SapwoodError
 from sapwood.kernels.memory import Array
 
+_MOST_CELLS_COPIED = 400_000
+
 
 @dataclass(frozen=True)
 class Frame:
@@ -32,9 +34,9 @@ def open_frame(table: Any) -> Frame:
     if library == "polars" and hasattr(table, "collect"):
         table = table.collect()
     if library == "pandas" and table.ndim == 2:
-        return Frame(*table.shape, _names(list(table.columns)), lambda j: table.iloc[:, j])
+        return _from_pandas(table)
     if library == "polars" and hasattr(table, "columns"):
-        return Frame(*table.shape, table.columns, table.to_series)
+        return Frame(table.height, table.width, table.columns, table.to_series)
     if hasattr(table, "__arrow_c_stream__") and hasattr(table, "schema"):
         import polars as pl
 
@@ -46,7 +48,18 @@ def open_frame(table: Any) -> Frame:
         return _from_columns([array[name] for name in array.dtype.names], array.dtype.names)
     if array.ndim != 2:
         raise SapwoodError("frames.not_a_table", shape=array.shape)
-    return Frame(*array.shape, None, lambda j: array[:, j], array if array.dtype.kind in "iuf" else None)
+    return Frame(len(array), array.shape[1], None, lambda j: array[:, j], array if array.dtype.kind in "iuf" else None)
+
+
+def _from_pandas(table: Any) -> Frame:
+    """pandas takes longer to hand out each column of a small table than to copy them all."""
+    (n_rows, n_columns), names = table.shape, _names(table.columns.tolist())
+    if table.size <= _MOST_CELLS_COPIED and all(
+        isinstance(each, np.dtype) and each.kind == "f" for each in table.dtypes
+    ):
+        matrix = table.to_numpy()
+        return Frame(n_rows, n_columns, names, lambda j: matrix[:, j], matrix)
+    return Frame(n_rows, n_columns, names, lambda j: table.iloc[:, j])
 
 
 def _from_rows(rows: Sequence[Any]) -> Frame:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sapwood.kernels.memory import Array, at, prefetch, read
+from sapwood.kernels.memory import Array, at, prefetch, read, wide
 from sapwood.kernels.runtime import kernel, step
 from sapwood.kernels.sorting import bucket_scale
 
@@ -128,7 +128,7 @@ def encode(
             for bit in range(binning[j]["steps"] - 1, -1, -1):
                 for i in range(len(own_codes)):
                     code = block[i]["code"]
-                    block[i]["code"] = code + (np.int64(own_edges[at(code + (1 << bit))] <= block[i]["value"]) << bit)
+                    block[i]["code"] = code + (wide(own_edges[at(code + (1 << bit))] <= block[i]["value"]) << bit)
             for i in range(len(own_codes)):
                 own_codes[i, j] = block[i]["code"] if block[i]["value"] == block[i]["value"] else missing_bin
             for i in range(len(own_codes) if binning[j]["exact"] else 0):

@@ -4,7 +4,7 @@ import numpy as np
 
 from sapwood.kernels.criteria import ceiling, gain, leaves_enough
 from sapwood.kernels.groups import copy_sums
-from sapwood.kernels.memory import Array, Record, address_of, at, prefetch, read, row_ahead
+from sapwood.kernels.memory import Array, Record, address_of, at, prefetch, read, row_ahead, wide
 from sapwood.kernels.records import LEFT, POOL, SIZE, WEIGHT, Scratch, Sorter, Table
 from sapwood.kernels.routing import CUT
 from sapwood.kernels.runtime import inlined, step
@@ -63,7 +63,7 @@ def scan_rows(
             best, best_place, best_weight = candidate, i, left_weight
     found["n_cuts"] = n_cuts
     if best_place >= 0:
-        _offer(found, scope, best, values[best_place], values[best_place + 1], best_weight, side, np.int64(0))
+        _offer(found, scope, best, values[best_place], values[best_place + 1], best_weight, side, wide(0))
 
 
 @step
@@ -132,9 +132,9 @@ def scan_open_bins(
             cursors[code] += 1
     address, stride, width = table.layout[j]["address"], table.layout[j]["stride"], table.layout[j]["width"]
     for i in range(n_open):
-        sorter.loose_values[i] = read(address, stride, width, np.int64(sorter.loose_items[i]))
+        sorter.loose_values[i] = read(address, stride, width, wide(sorter.loose_items[i]))
 
-    run_start, run_end = np.int64(0), np.int64(0)
+    run_start, run_end = wide(0), wide(0)
     for group in range(n_groups):
         bin_end = cursors[scratch.group_bins[group]]
         if bin_end < 0:

@@ -1,8 +1,6 @@
 """Sums one column's rows at a node into ascending groups, from a histogram or from the rows themselves."""
 
-import numpy as np
-
-from sapwood.kernels.memory import Array, Record, at, read
+from sapwood.kernels.memory import Array, Record, at, read, wide
 from sapwood.kernels.records import LEFT, MISSING, SIZE, WEIGHT, Scratch, Sorter
 from sapwood.kernels.runtime import inlined, step
 
@@ -78,7 +76,7 @@ def gather(rows: Array, place: Record, labels: Array, scratch: Scratch, sorter: 
     zero_sums(missing, k)
     n_known = 0
     for row in rows:
-        value = read(address, stride, width, np.int64(row))
+        value = read(address, stride, width, wide(row))
         if value == value:
             sorter.loose_values[at(n_known)], sorter.loose_items[at(n_known)] = value, row
             n_known += 1

@@ -18,6 +18,7 @@ from sapwood.kernels.records import (
     DEPTH_FIRST,
     DONE,
     EMPTY,
+    MASK_BITS,
     MAX_DEPTH,
     MAX_SPLITS,
     NEEDS_ROOM,
@@ -41,7 +42,6 @@ from sapwood.kernels.runtime import inlined, kernel, step
 _CELLS_PER_CALL = 40_000_000
 _SPARE_SLOT = 0
 """The histogram for a node that finds no free slot. It is never kept."""
-MASK_LEVELS = 62
 
 
 @kernel
@@ -198,7 +198,7 @@ def _keep_working(index: int, columns: Array, growth: Growth, scratch: Scratch) 
         found, start = scratch.found[j], columns[j]["level_start"]
         found["left_mask"] = 0
         for place in range(start, start + found["level_count"] if columns[j]["method"] == BY_SUBSET else start):
-            if scratch.found_branches[place] == 0 and scratch.found_values[place] < MASK_LEVELS:
+            if scratch.found_branches[place] == 0 and scratch.found_values[place] < MASK_BITS:
                 found["left_mask"] |= 1 << int(scratch.found_values[place])
         growth.working[line, j] = found
 
@@ -222,7 +222,7 @@ def _split(index: int, table: Table, growth: Growth, rows: Rows, weights: Array)
     for branch in range(n_branches):
         child = nodes[first + branch]
         child["start"], child["end"], child["depth"] = bounds[branch], bounds[branch + 1], node["depth"] + 1
-        size = child["end"] - child["start"]
+        size, child["constant"] = child["end"] - child["start"], node["constant"]
         child["working_budget"] = max(0.0, node["working_budget"] - 1) * size / (filled - start)
         if size > nodes[largest]["end"] - nodes[largest]["start"]:
             largest = first + branch

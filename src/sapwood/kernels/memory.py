@@ -56,6 +56,12 @@ def at(index: Any) -> Any:
     return index
 
 
+@compiled_as(lambda: lambda number: np.int64(number))
+def wide(number: Any) -> int:
+    """Return an integer as an int64. Numba would compile a step again for a literal or a narrower type."""
+    return int(number)
+
+
 def _prefetcher() -> Callable[..., Any]:
     from llvmlite import ir
     from numba import types
@@ -89,7 +95,7 @@ def address_of(array: Array, row: int) -> int:
 @inlined
 def row_ahead(rows: Array, place: int) -> int:
     """Return the row that a loop now at `place` will reach by the time a prefetch has arrived."""
-    return np.int64(rows[at(min(place + 24, rows.size - 1))])
+    return wide(rows[at(min(place + 24, rows.size - 1))])
 
 
 @inlined

@@ -16,7 +16,7 @@ from sapwood.kernels.groups import (
     missing_from_histogram,
     zero_sums,
 )
-from sapwood.kernels.memory import Array, Record
+from sapwood.kernels.memory import Array, Record, wide
 from sapwood.kernels.multiway import best_gain_ratio, charge_for_cuts, score_branches
 from sapwood.kernels.records import (
     BY_CUT,
@@ -28,6 +28,7 @@ from sapwood.kernels.records import (
     INFORMATION,
     LEARN_SIDE,
     LEFT,
+    MASK_BITS,
     MISSING,
     NO_GAIN_FOUND,
     OWN_BRANCH,
@@ -80,22 +81,22 @@ def search_node(
         binned = histogram.size > 0 and column["n_bins"] > 0
         if not opening:
             _reset(found)
-        elif not found["may_win"]:
+        if (opening and not found["may_win"]) or (j < MASK_BITS and (node["constant"] >> j) & 1):
             continue
 
-        n_known = np.int64(0)
+        n_known = wide(0)
         if binned:
             missing_from_histogram(histogram, column, scratch)
         else:
             n_known = gather(rows, table.layout[j], table.labels, scratch, sorter)
-            sort_span(sorter, np.int64(0), n_known)
+            sort_span(sorter, wide(0), n_known)
         values, items = sorter.values[:n_known], sorter.items[:n_known]
         has_missing = scratch.sums[MISSING, k + WEIGHT] > 0
         if not _set_pool(column, has_missing, rules, table.xlogx, scratch):
             continue
 
         both_sides = has_missing and rules["missing_policy"] == LEARN_SIDE and column["method"] == BY_CUT
-        n_groups = np.int64(0)
+        n_groups = wide(0)
         for side in range(1, -1 if both_sides else 0, -1):
             if side:
                 zero_sums(scratch.sums[LEFT], k)
@@ -118,6 +119,9 @@ def search_node(
             if opening and n_open:
                 cuts.scan_open_bins(rows, j, n_groups, n_open, side, table, scratch, sorter)
 
+        is_constant = (n_groups == 1 and column["exact"]) if binned else n_known > 0 and values[0] == values[-1]
+        if is_constant and not has_missing and j < MASK_BITS:
+            node["constant"] |= 1 << j
         if column["method"] != BY_CUT:
             if not binned:
                 n_groups = groups_from_rows(values, items, table.labels, scratch)
@@ -155,7 +159,7 @@ def search_node(
 def _enter(n_rows: int, class_weights: Array, rules: Record, xlogx: Array, scratch: Scratch) -> None:
     """List the node's classes, so that all later work is in proportion to them and not to the table's."""
     scope, total = scratch.scope[0], scratch.sums[TOTAL]
-    k, whole = np.int64(0), 0.0
+    k, whole = wide(0), 0.0
     for label in range(class_weights.size):
         if class_weights[label] > 0:
             scratch.present[k], scratch.local[label], total[k] = label, k, class_weights[label]

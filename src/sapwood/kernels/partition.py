@@ -2,9 +2,7 @@
 
 import math
 
-import numpy as np
-
-from sapwood.kernels.memory import Array, Record, at, read
+from sapwood.kernels.memory import Array, Record, at, read, wide
 from sapwood.kernels.records import Rows, Table
 from sapwood.kernels.routing import SHARE, UNPLACED, branch_of
 from sapwood.kernels.runtime import inlined, step
@@ -76,7 +74,7 @@ def _deal_in_two(entries: Array, branches: Array, target: Array, spare: Array) -
     """The usual case, in half the time. `target` may begin where `entries` does. Return how many go left."""
     n_left = 0
     for i in range(entries.size):
-        row, branch = entries[i], np.int64(branches[i])
+        row, branch = entries[i], wide(branches[i])
         target[at(n_left)] = spare[at(i - n_left)] = row
         n_left += 1 - branch
     for i in range(entries.size - n_left):
@@ -111,7 +109,7 @@ def _choose_branches(
     for i in range(entries.size):
         branch = bin_branches[codes[entries[i], at(j)]] if by_code else _STRADDLES
         if branch == _STRADDLES:
-            value = read(address, stride, width, np.int64(entries[i]))
+            value = read(address, stride, width, wide(entries[i]))
             branch = _destination(node, level_values, level_branches, value)
         branches[i] = branch
 
@@ -145,7 +143,7 @@ def _move_with_shares(start: int, branches: Array, shared_branch: int, quantum: 
         rows.spare_shares[i] = rows.shares[start + i]
     for i in range(branches.size):
         is_shared = branches[i] == shared_branch
-        first = 0 if is_shared else np.int64(branches[i])
+        first = 0 if is_shared else wide(branches[i])
         for branch in range(first, shared_branch if is_shared else first + 1):
             share = rows.spare_shares[i]
             if is_shared:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sapwood.kernels.memory import Array
+from sapwood.kernels.memory import Array, wide
 from sapwood.kernels.records import MAX_SPLITS, MERGED, PRUNED, SPLIT
 from sapwood.kernels.runtime import kernel
 
@@ -86,7 +86,7 @@ def weakest_links(
             return
         to_root = True
         while savings[node] / (leaves[node] - 1) > weakest[node] + tolerance:
-            child = np.int64(routes[node]["first_child"])
+            child = wide(routes[node]["first_child"])
             while weakest[child] > weakest[node]:
                 child += 1
             node = child

@@ -29,6 +29,7 @@ TIE = 1e-12
 """Gains that differ by less than this part of the node's weight are tied."""
 C45_TIE = 1e-6
 MAX_EXHAUSTIVE_LEVELS = 10
+MASK_BITS = 62
 NO_GAIN_FOUND = -1e300
 """Finite, so that it can be subtracted from itself."""
 
@@ -60,9 +61,10 @@ PROGRESS = _record("", "n_roots n_planted n_nodes n_levels n_queued n_splits n_f
 NODE = _record(
     "low cut gain working_budget average_gain",
     "start end depth layer key searched first_child branches test column missing saw_missing level_start level_count "
-    "slot reason",
+    "slot reason constant",
 )
-"""`start` and `end` bound its rows. `low` and `cut` are the values on the two sides of the gap that a cut falls in."""
+"""`start` and `end` bound its rows. `low` and `cut` are the values on the two sides of the gap that a cut falls in.
+`constant` has a bit for each of the first columns that is known to hold one value here, and so in all below."""
 
 FOUND = _record(
     "gain low high left_weight split_information penalty",

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sapwood.kernels.memory import Array, Record, at, read
+from sapwood.kernels.memory import Array, Record, at, read, wide
 from sapwood.kernels.runtime import inlined, kernel
 
 LEAF, CUT, LEVELS, IS_MISSING = range(4)
@@ -54,8 +54,8 @@ def branch_of(route: Record, level_values: Array, level_branches: Array, value: 
         return UNPLACED
     if route["test"] == IS_MISSING:
         return 0
-    place = find_level(level_values, np.int64(route["level_start"]), np.int64(route["level_count"]), value)
-    return UNPLACED if place < 0 else np.int64(level_branches[at(place)])
+    place = find_level(level_values, wide(route["level_start"]), wide(route["level_count"]), value)
+    return UNPLACED if place < 0 else wide(level_branches[at(place)])
 
 
 @kernel
@@ -80,7 +80,7 @@ def descend(
         n_moving = min(BLOCK, ends.size - start)
         for i in range(n_moving):
             moving[i]["place"], moving[i]["node"] = start + i, 0
-            moving[i]["row"] = np.int64(rows[at(start + i)]) if rows.size else first_row + start + i
+            moving[i]["row"] = wide(rows[at(start + i)]) if rows.size else first_row + start + i
         while n_moving:
             # Rows that have arrived are swept out in a separate pass: doing it at each step took twice as long.
             for _ in range(_STEPS_BETWEEN_SWEEPS):
@@ -88,8 +88,8 @@ def descend(
                     entry = moving[i]
                     step = steps[entry["node"]]
                     column = layout[step["column"]]
-                    value = read(column["address"], column["stride"], column["width"], np.int64(entry["row"]))
-                    child = np.int64(step["child"]) + (value >= step["cut"])
+                    value = read(column["address"], column["stride"], column["width"], wide(entry["row"]))
+                    child = wide(step["child"]) + (value >= step["cut"])
                     if (step["child"] == NOT_A_CUT) | (value != value):
                         child = _unusual_step(
                             entry, routes[entry["node"]], level_values, level_branches, value, detours
@@ -115,7 +115,7 @@ def _unusual_step(
         if detours.size and detours[entry["place"]] < 0:
             detours[entry["place"]] = entry["node"]
         branch = route["unseen"] if value == value else route["missing"]
-    return np.int64(entry["node"]) if branch < 0 else route["first_child"] + branch
+    return wide(entry["node"]) if branch < 0 else route["first_child"] + branch
 
 
 @kernel
@@ -146,7 +146,7 @@ def blend(
                     blended[i, k] += weight * probabilities[node, k]
                 continue
             column = layout[route["column"]]
-            value = read(column["address"], column["stride"], column["width"], np.int64(rows[i]))
+            value = read(column["address"], column["stride"], column["width"], wide(rows[i]))
             branch = branch_of(route, level_values, level_branches, value)
             if branch != UNPLACED:
                 stack[height] = route["first_child"] + branch

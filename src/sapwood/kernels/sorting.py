@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sapwood.kernels.memory import Array, at
+from sapwood.kernels.memory import Array, at, wide
 from sapwood.kernels.records import Sorter
 from sapwood.kernels.runtime import inlined, step
 
@@ -35,7 +35,7 @@ def sort_span(sorter: Sorter, start: int, end: int) -> None:
         buckets[keys[i]] += 1
     filled, fullest = 0, 0
     for i in range(n):
-        count = np.int64(buckets[i])
+        count = wide(buckets[i])
         buckets[i] = filled
         filled, fullest = filled + count, max(fullest, count)
     for i in range(n):
@@ -46,7 +46,7 @@ def sort_span(sorter: Sorter, start: int, end: int) -> None:
     if fullest > _CROWDED:
         first = 0
         for i in range(n):
-            last = np.int64(buckets[i])
+            last = wide(buckets[i])
             if last - first > _CROWDED:
                 _shell_sort(values[first:last], items[first:last])
             first = last

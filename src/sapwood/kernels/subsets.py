@@ -10,7 +10,7 @@ import numpy as np
 
 from sapwood.kernels.criteria import gain_of, leaves_enough
 from sapwood.kernels.groups import zero_sums
-from sapwood.kernels.memory import Array, Record
+from sapwood.kernels.memory import Array, Record, wide
 from sapwood.kernels.records import (
     LEFT,
     MAX_EXHAUSTIVE_LEVELS,
@@ -93,7 +93,7 @@ def _try_every_subset(found: Record, sides: Array, xlogx: Array, scratch: Scratc
     zero_sums(scratch.sums[LEFT], scratch.scope[0]["k"])
     subset, best_subset = 0, 0
     for count in range(1, 1 << (sides.size - 1)):
-        group = np.int64(0)
+        group = wide(0)
         while not (count >> group) & 1:
             group += 1
         subset ^= 1 << group
@@ -123,7 +123,7 @@ def _try_orderings(
         if ordering <= n_orders:
             for group in range(n_groups):
                 sorter.loose_items[group] = group
-            sort_span(sorter, np.int64(0), n_groups)
+            sort_span(sorter, wide(0), n_groups)
         else:
             _pull_left(order, xlogx, scratch, orderings)
         if ordering < n_orders:
@@ -138,7 +138,7 @@ def _try_prefixes(order: Array, found: Record, sides: Array, xlogx: Array, scrat
     zero_sums(scratch.sums[LEFT], scratch.scope[0]["k"])
     best_length = 0
     for place in range(order.size - 1):
-        candidate = _move(np.int64(order[place]), 1.0, xlogx, scratch)
+        candidate = _move(wide(order[place]), 1.0, xlogx, scratch)
         if candidate > found["gain"] + scratch.scope[0]["tolerance"]:
             found["gain"], best_length = candidate, place + 1
     if best_length:
@@ -200,7 +200,7 @@ def _pull_left(order: Array, xlogx: Array, scratch: Scratch, orderings: Ordering
         for j in range(k):
             while moved[orderings.orders[j, positions[j]]]:
                 positions[j] += 1
-            group = np.int64(orderings.orders[j, positions[j]])
+            group = wide(orderings.orders[j, positions[j]])
             candidate = _move(group, 1.0, xlogx, scratch)
             for channel in range(k + SIZE + 1):
                 left[channel] -= scratch.running[group + 1, channel] - scratch.running[group, channel]

@@ -24,8 +24,6 @@ class Recipe:
     gain_ratio: bool = False
     most_values_branched: int = 0
     """A numeric column with no more values than this is treated as categories."""
-    misclassification_risk: bool = False
-    """Whether merging and pruning weigh errors and costs, as MATLAB does, and not impurity."""
 
     @property
     def unseen_stops(self) -> bool:
@@ -49,7 +47,6 @@ ALGORITHMS = {
         categories=records.BY_SUBSET,
         missing=records.STOP_AT_NODE,
         order=records.BY_LAYER,
-        misclassification_risk=True,
     ),
     "id3": Recipe(
         criteria=("entropy",),

@@ -10,7 +10,6 @@ from sapwood.learn.dataset import Dataset
 from sapwood.learn.harvest import harvest
 from sapwood.learn.plan import make_plan
 from sapwood.learn.pruning import prune
-from sapwood.learn.risk import column_importance
 from sapwood.learn.subtrees import grow_whole
 from sapwood.learn.working import take_notes, working_budget
 from sapwood.model.model import Model
@@ -33,7 +32,6 @@ def fit_model(dataset: Dataset, settings: Settings, threads: int = 1) -> Model:
         columns=dataset.columns,
         target=dataset.target,
         settings=settings,
-        importance=column_importance(tree, settings, n_columns),
         named_columns=dataset.named_columns,
         source=dataset.source,
         recorded_working=take_notes(grown, origins, plan),
@@ -48,5 +46,4 @@ def prune_model(model: Model) -> Model:
         for new, old in enumerate(kept.tolist())
         if old in model.working
     ]
-    importance = column_importance(tree, model.settings, len(model.columns))
-    return replace(model, tree=tree, importance=importance, recorded_working=partial(tuple, working))
+    return replace(model, tree=tree, recorded_working=partial(tuple, working))

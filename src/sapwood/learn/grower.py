@@ -45,7 +45,7 @@ class Grower:
             roots["end"], roots["working_budget"] = len(entries), working_budget
         sizes = roots["end"] - roots["start"]
         largest = int(sizes.max())
-        expected_splits = min(int(sizes.sum()) // 16 + 16, plan.settings.max_splits or UNLIMITED, 50_000)
+        expected_splits = min(int(sizes.sum()) // 8 + 64, plan.settings.max_splits or UNLIMITED, 50_000)
         n_nodes = len(roots) + 2 * expected_splits + workspace.most_branches(plan) + 1
         self.plan = plan
         self.growth = workspace.make_growth(plan, roots, n_nodes, int(roots["working_budget"].sum()) + 1)

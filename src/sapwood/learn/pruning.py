@@ -8,9 +8,8 @@ import numpy as np
 from sapwood.kernels import pruning
 from sapwood.kernels.memory import Array
 from sapwood.kernels.records import TIE
-from sapwood.learn.algorithms import ALGORITHMS
 from sapwood.learn.grower import UNLIMITED
-from sapwood.learn.risk import pruning_risks, sum_children
+from sapwood.model.risk import pruning_risks, sum_children
 from sapwood.model.settings import Settings
 from sapwood.model.tree import Tree
 
@@ -26,7 +25,7 @@ def stand_ins(tree: Tree, ranks: Array, cells: Sequence[Settings]) -> tuple[Arra
     sizes = np.array([UNLIMITED if cell.max_splits is None else cell.max_splits for cell in cells])
     # As in scikit-learn, an alpha of 0 prunes nothing, not even splits that gain nothing.
     alphas = np.array([cell.ccp_alpha or _NO_PRUNING for cell in cells])
-    by_risk = ALGORITHMS[settings.algorithm].misclassification_risk
+    by_risk = settings.weighs_errors
     risks = held = np.zeros(len(tree))
     if by_risk or alphas.max() > 0:
         risks, held = pruning_risks(tree, settings)

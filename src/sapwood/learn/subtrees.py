@@ -47,5 +47,5 @@ def _graft(top: Grown, batches: list[Array], parts: list[Grown]) -> Grown:
     def joined(name: str) -> Array:
         return np.concatenate([getattr(each, name) for each in (top, *parts)])
 
-    arrays = (joined(name) for name in ("nodes", "totals", "level_values", "level_branches"))
-    return Grown(*arrays, np.empty(0, np.int64), np.concatenate(working_nodes), joined("working"))
+    nodes, totals, values, branches = map(joined, ("nodes", "totals", "level_values", "level_branches"))
+    return Grown(nodes, totals, values, branches, top.split_order, np.concatenate(working_nodes), joined("working"))

@@ -63,7 +63,7 @@ def model_from_dict(nested: Any, feature_names: Sequence[str] | None = None) -> 
     values, branches = np.array([each[0] for each in levels]), np.array([each[1] for each in levels], np.int32)
     tree = Tree(nodes, values, branches, np.zeros_like(weights), weights, unseen_stops=True)
     settings = resolve("id3", {}, classes, 0)
-    return Model(tree, columns, Column("class", "category", classes), settings, np.zeros(len(columns)))
+    return Model(tree, columns, Column("class", "category", classes), settings)
 
 
 class _Test:

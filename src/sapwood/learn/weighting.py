@@ -8,6 +8,7 @@ import numpy as np
 from sapwood.errors import SapwoodError
 from sapwood.kernels.memory import Array
 from sapwood.learn.dataset import Dataset
+from sapwood.model.risk import cost_factors
 from sapwood.model.settings import Settings
 
 _EXACT_BITS = 51
@@ -49,13 +50,6 @@ def weigh(dataset: Dataset, settings: Settings, rows: Array | None = None) -> We
     quantum = _quantum(weights[rows].sum())
     weights = np.maximum(np.rint(weights / quantum), 1) * quantum
     return Weighting(rows, weights, weights[rows].sum(), quantum, None if is_plain else 1 / by_cost)
-
-
-def cost_factors(settings: Settings, n_classes: int) -> Array:
-    """A class counts in the search for splits by what it costs to miss, as in MATLAB and rpart."""
-    if settings.cost is None or n_classes == 1:
-        return np.ones(n_classes)
-    return np.sum(settings.cost, axis=1) / (n_classes - 1)
 
 
 def _class_factors(dataset: Dataset, settings: Settings, rows: Array) -> Array | None:

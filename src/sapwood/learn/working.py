@@ -7,14 +7,13 @@ import numpy as np
 
 from sapwood.columns import Column
 from sapwood.kernels import records
-from sapwood.kernels.growth import MASK_LEVELS
 from sapwood.kernels.memory import Array, Record
 from sapwood.learn.algorithms import ALGORITHMS
 from sapwood.learn.cuts import FAR, place_cut
 from sapwood.learn.grower import Grown
 from sapwood.learn.harvest import place_cuts
 from sapwood.learn.plan import Plan
-from sapwood.learn.risk import impurity
+from sapwood.model.risk import impurity
 from sapwood.model.settings import Settings
 from sapwood.model.tree import CUT, IS_MISSING, LEAF
 from sapwood.model.working import Candidate, Working
@@ -71,7 +70,7 @@ class Notes:
             details["test"] = "is_missing"
         elif recipe.categories == records.BY_SUBSET:
             details["test"] = "subset"
-            if len(column.levels) <= MASK_LEVELS:
+            if len(column.levels) <= records.MASK_BITS:
                 details["left"] = tuple(level for level in range(len(column.levels)) if found["left_mask"] >> level & 1)
         else:
             details["test"] = "each_value"
@@ -90,8 +89,8 @@ def take_notes(grown: Grown, origins: Array, plan: Plan) -> Notes:
     line_of[grown.working_nodes] = np.arange(len(grown.working_nodes))
     nodes = np.flatnonzero(line_of[origins] >= 0)
     places = origins[nodes]
-    found = grown.working[line_of[places]]
+    found = grown.working.take(line_of[places], axis=0)
     if plan.recipe.gain_ratio:
         is_cut = (found["test"] == CUT) & (found["gain"] > records.NO_GAIN_FOUND)
         found["low"][is_cut] = place_cuts(np.nonzero(is_cut)[1], found["low"][is_cut], found["high"][is_cut], plan)
-    return Notes(nodes, grown.nodes[places], grown.totals[places, 0], found, plan.dataset.columns, plan.settings)
+    return Notes(nodes, grown.nodes.take(places), grown.totals[places, 0], found, plan.dataset.columns, plan.settings)

@@ -61,7 +61,6 @@ class ModelFile(Header, forbid_unknown_fields=True):
     settings: Settings
     inclusive: bool
     unseen_stops: bool
-    importance: list[Amount]
     nodes: Annotated[list[Node], msgspec.Meta(min_length=1)]
     working: list[Working]
 

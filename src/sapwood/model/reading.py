@@ -55,7 +55,6 @@ def _model(file: ModelFile) -> Model:
         columns=tuple(file.columns),
         target=file.target,
         settings=file.settings,
-        importance=np.array(file.importance, np.float64),
         named_columns=file.named_columns,
         source=file.source,
         recorded_working=partial(tuple, file.working),

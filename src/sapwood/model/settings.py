@@ -30,3 +30,8 @@ class Settings(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_f
     prior: Literal["uniform"] | tuple[float, ...] | None = None
     cost: tuple[tuple[float, ...], ...] | None = None
     """`cost[true][predicted]`."""
+
+    @property
+    def weighs_errors(self) -> bool:
+        """Whether merging and pruning go by errors and their costs, as in MATLAB, and not by impurity."""
+        return self.algorithm == "fitctree"

@@ -184,7 +184,7 @@ class Tree:
         counts = self.counts[kept]
         weights = counts if self.weights is self.counts else self.weights[kept]
         values, branches = self.level_values[levels], self.level_branches[levels]
-        return Tree(nodes[kept], values, branches, counts, weights, self.inclusive, self.unseen_stops)
+        return Tree(nodes.compress(kept), values, branches, counts, weights, self.inclusive, self.unseen_stops)
 
 
 def make_leaves(nodes: Array, which: Array) -> None:

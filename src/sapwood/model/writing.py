@@ -42,7 +42,6 @@ def encode_model(model: Model) -> bytes:
         settings=model.settings,
         inclusive=model.tree.inclusive,
         unseen_stops=model.tree.unseen_stops,
-        importance=model.importance.tolist(),
         nodes=_nodes(model.tree),
         working=list(model.working.values()),
     )

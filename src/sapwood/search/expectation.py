@@ -72,11 +72,9 @@ def resample(board: Scoreboard, dataset: Dataset, folds: Folds, seed: int) -> Re
     weights = np.ones(len(rows)) if dataset.weights is None else dataset.weights[rows]
     units = rows if folds.units is None else folds.units[rows]
     present = np.bincount(units, weights) > 0
-    n_units, n_sums = (
-        max(1, np.count_nonzero(present)),
-        len(board.scores) * count_sums(board.measure.terms, dataset.n_classes),
-    )
-    n_blocks = int(min(n_units, _MOST_BLOCKS, max(_FEWEST_BLOCKS, _MOST_SUMS // n_sums)))
+    n_units = max(1, int(np.count_nonzero(present)))
+    n_sums = len(board.scores) * count_sums(board.measure.terms, dataset.n_classes)
+    n_blocks = min(n_units, _MOST_BLOCKS, max(_FEWEST_BLOCKS, _MOST_SUMS // n_sums))
     block_of_unit = np.zeros(len(present), np.int32)
     block_of_unit[present] = generator.permutation(np.count_nonzero(present)) % n_blocks
     blocks = block_of_unit[units]
@@ -87,4 +85,4 @@ def resample(board: Scoreboard, dataset: Dataset, folds: Folds, seed: int) -> Re
     with threadpool_limits(1, "blas"):
         for some in np.array_split(draws, min(_SAMPLES, 1 + _SAMPLES * n_sums // _MOST_SUMS)):
             scores.append(board.measure.score(np.tensordot(some, sums, 1), np.tensordot(some, truth, 1)))
-    return Resampled(board, sums, truth, draws, np.concatenate(scores), int(n_units))
+    return Resampled(board, sums, truth, draws, np.concatenate(scores), n_units)

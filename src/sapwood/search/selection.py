@@ -26,7 +26,7 @@ def pick(scores: Array, sizes: Array, margin: float) -> Array:
 def last_size_worth_trying(sizes: Array, scores: Array, first_stop: int, largest_tree: int) -> int | None:
     """Return the place of the size at which the score has stopped rising, or None if that lies beyond them all.
 
-    It has stopped once the size has about doubled without a new best, or no tree can grow that large. `scores` is by size.
+    It has stopped once the size has about doubled with no new best, or no tree is that large. `scores` is by size.
     """
     scores = np.where(np.isnan(scores), -np.inf, scores)
     for place in range(first_stop, len(sizes)):

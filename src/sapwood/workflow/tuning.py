@@ -127,7 +127,8 @@ def drawing(name: str, search: Search, job: TuneJob) -> Callable[[], Any]:
         "confusion": (confusion.plot_confusion, search.evaluation()),
         "roc": (roc.plot_roc, search.evaluation()),
     }
-    return partial(*plots[name], lang=job.lang)
+    plot, subject = plots[name]
+    return partial(plot, subject, lang=job.lang)
 
 
 def _new_file_options(job: TuneJob) -> ReadOptions:

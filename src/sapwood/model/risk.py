@@ -3,8 +3,6 @@
 import numpy as np
 
 from sapwood.kernels.memory import Array
-from sapwood.learn.algorithms import ALGORITHMS
-from sapwood.learn.weighting import cost_factors
 from sapwood.model.settings import Settings
 from sapwood.model.tree import Tree
 
@@ -18,11 +16,18 @@ def impurity(class_weights: Array, criterion: str) -> Array:
     return (shares * (1 - shares)).sum(axis=-1)
 
 
+def cost_factors(settings: Settings, n_classes: int) -> Array:
+    """A class counts in the search for splits by what it costs to miss, as in MATLAB and rpart."""
+    if settings.cost is None or n_classes == 1:
+        return np.ones(n_classes)
+    return np.sum(settings.cost, axis=1) / (n_classes - 1)
+
+
 def impurity_risks(tree: Tree, settings: Settings) -> tuple[Array, Array]:
     """Return each node's share of the weight that splits were chosen by, and its impurity under that weight."""
     weights = tree.weights if settings.cost is None else tree.weights * cost_factors(settings, tree.weights.shape[1])
     totals = weights.sum(axis=1)
-    if not ALGORITHMS[settings.algorithm].misclassification_risk or settings.criterion == "gini":
+    if not settings.weighs_errors or settings.criterion == "gini":
         return totals / totals[0], impurity(weights, settings.criterion)
     # MATLAB reports deviance as half the entropy, and for twoing the error rate.
     by_matlab = (
@@ -33,7 +38,7 @@ def impurity_risks(tree: Tree, settings: Settings) -> tuple[Array, Array]:
 
 def pruning_risks(tree: Tree, settings: Settings) -> tuple[Array, Array]:
     """Return each node's risk, and the part of it that belongs to rows which stop at the node."""
-    if ALGORITHMS[settings.algorithm].misclassification_risk:
+    if settings.weighs_errors:
         labels = tree.nodes["label"]
         cost = 1 - np.eye(tree.weights.shape[1]) if settings.cost is None else np.array(settings.cost)
         risks = (tree.weights * cost.T[labels]).sum(axis=1) / tree.node_weights[0]
