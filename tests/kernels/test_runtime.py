@@ -13,6 +13,7 @@ import sapwood
 from sapwood import TreeClassifier, TreeSearchCV
 from sapwood.kernels import growth, routing
 from sapwood.kernels.records import Sorter
+from sapwood.kernels.runtime import interpreted, is_interpreting
 from sapwood.kernels.sorting import sort_span
 
 PROBE = """
@@ -80,3 +81,11 @@ def test_the_sort_sorts(numbers, with_extremes):
     sort_span(sorter, 0, n)
     assert sorter.values.tolist() == sorted(numbers) == numbers[sorter.items].tolist()
     assert sorted(sorter.items) == list(range(n))
+
+
+def test_a_job_can_turn_from_plain_python_to_compiled_code_midway():
+    X, y = np.random.default_rng(0).normal(size=(300, 3)), np.arange(300) % 3
+    with interpreted(1e-9):
+        turned = TreeSearchCV().fit(X, y)
+        assert not is_interpreting()
+    assert (turned.search_.scores == TreeSearchCV().fit(X, y).search_.scores).all()

@@ -16,6 +16,9 @@ from sapwood.kernels.memory import Array
 from sapwood.model.model import Model
 from sapwood.model.values import UNSEEN, Values
 
+_CODE = np.float32
+"""Half the memory, and exact for as many levels as a column may have."""
+
 
 def encode_training(
     frame: Frame, names: Sequence[str], categorical: Any = None
@@ -40,7 +43,7 @@ def encode_training(
             coded = sort_levels(coded)
             if j not in forced:
                 _refuse_mixture(coded, name)
-        arrays.append(_compact(spread(coded, range(len(coded.levels)))))
+        arrays.append(spread(coded, range(len(coded.levels)), _CODE))
         columns.append(Column(name, "category", tuple(coded.levels)))
     return Values(arrays), tuple(columns), frozenset(declared)
 
@@ -83,7 +86,7 @@ def encode_new(table: Any, model: Model, estimator: str = "the model", by_name: 
 def encode_column(series: Measured | Coded, column: Column) -> Array:
     if column.kind == "category":
         coded = as_levels(series)
-        return _compact(spread(coded, level_places(coded.levels, column)))
+        return spread(coded, level_places(coded.levels, column), _CODE)
     if isinstance(series, Coded):
         return spread(series, [_measure(level, column) for level in series.levels])
     if (series.kind == "number") != (column.kind == "number") and not np.isnan(series.values).all():
@@ -103,11 +106,6 @@ def level_places(levels: Sequence[Any], column: Column) -> list[float]:
 
 def _text(level: Any) -> str:
     return str(plain_number(level) if isinstance(level, float) else level)
-
-
-def _compact(codes: Array) -> Array:
-    """Half the memory, and exact for as many levels as a column may have."""
-    return codes.astype(np.float32)
 
 
 def _measure(level: Any, column: Column) -> float:

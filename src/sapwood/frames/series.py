@@ -1,6 +1,8 @@
 """Reads one column of any library as floats, or as codes and levels."""
 
+import itertools
 import math
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from decimal import Decimal
@@ -97,13 +99,15 @@ def _from_objects(items: Any) -> Measured | Coded:
 
 
 def code_objects(items: Any) -> Coded:
+    places: defaultdict[Any, int] = defaultdict(itertools.count().__next__)
     try:
-        places = dict.fromkeys(items, -1)
+        codes = np.fromiter(map(places.__getitem__, items), np.int32, len(items))
     except TypeError as error:
         raise TypeError(f"Every argument must be a string, a number, a date or None ({error}).") from error
-    levels = [item for item in places if not _is_missing(item)]
-    places.update(zip(levels, range(len(levels)), strict=True))
-    codes = np.fromiter(map(places.__getitem__, items), np.int32, len(items))
+    known = np.array([not _is_missing(item) for item in places], np.bool_)
+    if not known.all():
+        codes = np.where(known, known.cumsum() - 1, -1).take(codes)
+    levels = itertools.compress(places, known)
     return Coded(codes, [level.item() if isinstance(level, np.generic) else level for level in levels])
 
 
@@ -126,9 +130,9 @@ def is_number(item: object) -> bool:
     return isinstance(item, Real | Decimal) and not isinstance(item, bool)
 
 
-def spread(coded: Coded, by_level: Any) -> Array:
+def spread(coded: Coded, by_level: Any, dtype: type = np.float64) -> Array:
     """Return for each row its level's float, or NaN."""
-    return np.array([*by_level, math.nan], np.float64).take(coded.codes)
+    return np.array([*by_level, math.nan], dtype).take(coded.codes)
 
 
 def seconds(moment: date) -> float:

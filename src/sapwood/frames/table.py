@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -72,7 +73,8 @@ def _from_rows(rows: Sequence[Any]) -> Frame:
     if set(map(len, rows)) != {width}:
         row = next(i for i, row in enumerate(rows) if len(row) != width)
         raise SapwoodError("frames.ragged", row=row, found=len(rows[row]), expected=width)
-    return Frame(len(rows), width, None, lambda j: [row[j] for row in rows])
+    cells = list(chain.from_iterable(rows))
+    return Frame(len(rows), width, None, lambda j: cells[j::width])
 
 
 def _from_columns(columns: Sequence[Any], names: Sequence[Any]) -> Frame:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sapwood.kernels.memory import Array, Record, at, read, wide
+from sapwood.kernels.memory import Array, Record, at, prefetch, read, wide
 from sapwood.kernels.runtime import inlined, kernel
 
 LEAF, CUT, LEVELS, IS_MISSING = range(4)
@@ -32,7 +32,7 @@ NOT_A_CUT = 2**32 - 1
 MOVING = np.dtype([(name, np.uint32) for name in ("row", "place", "node", "before")])
 BLOCK = 64
 """Rows descend this many in step, so that their cache misses overlap."""
-_STEPS_BETWEEN_SWEEPS = 2
+_STEPS_BETWEEN_SWEEPS = 3
 
 
 @inlined
@@ -67,6 +67,7 @@ def descend(
     layout: Array,
     rows: Array,
     first_row: int,
+    first_steps: int,
     ends: Array,
     detours: Array,
     moving: Array,
@@ -75,27 +76,30 @@ def descend(
 
     The rows are `rows` or, if that is empty, those from `first_row` on. Unless `detours` is empty, it arrives filled
     with -1 and gets the first node at which the row's value was missing or unseen. `moving` is scratch of `BLOCK`.
+    Every row takes `first_steps` steps, at least 1, before any is checked for having arrived.
     """
     for start in range(0, ends.size, BLOCK):
         n_moving = min(BLOCK, ends.size - start)
         for i in range(n_moving):
             moving[i]["place"], moving[i]["node"] = start + i, 0
             moving[i]["row"] = wide(rows[at(start + i)]) if rows.size else first_row + start + i
+        n_steps = first_steps
         while n_moving:
             # Rows that have arrived are swept out in a separate pass: doing it at each step took twice as long.
-            for _ in range(_STEPS_BETWEEN_SWEEPS):
+            for _ in range(n_steps):
                 for i in range(n_moving):
                     entry = moving[i]
                     step = steps[entry["node"]]
                     column = layout[step["column"]]
                     value = read(column["address"], column["stride"], column["width"], wide(entry["row"]))
+                    prefetch(column["address"] + (wide(entry["row"]) + BLOCK) * column["stride"])
                     child = wide(step["child"]) + (value >= step["cut"])
                     if (step["child"] == NOT_A_CUT) | (value != value):
                         child = _unusual_step(
                             entry, routes[entry["node"]], level_values, level_branches, value, detours
                         )
                     entry["before"], entry["node"] = entry["node"], child
-            still_moving = 0
+            still_moving, n_steps = 0, _STEPS_BETWEEN_SWEEPS
             for i in range(n_moving):
                 row, place, node = moving[i]["row"], moving[i]["place"], moving[i]["node"]
                 goes_on = (node != moving[i]["before"]) & (node != steps[node]["child"])

@@ -6,7 +6,9 @@ Ctrl-C a `KeyboardInterrupt`.
 
 import functools
 import hashlib
+import math
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -19,7 +21,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # No `fastmath`: it makes NaN, our missing value, equal to itself.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_interpreting = ContextVar("interpreting", default=False)
+_seconds_to_interpret = ContextVar("seconds_to_interpret", default=0.0)
 _lock = threading.Lock()
 _unregistered: list[Callable[[], object]] = []
 _compiled: list["kernel[..., Any]"] = []
@@ -36,9 +38,12 @@ class kernel(Generic[Arguments, Result]):
         self.__doc__ = function.__doc__
 
     def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-        if _interpreting.get():
-            return self.function(*args, **kwargs)
-        return (self.dispatcher or self._load())(*args)
+        if _seconds_to_interpret.get() <= 0:
+            return (self.dispatcher or self._load())(*args)
+        start = time.thread_time()
+        result = self.function(*args, **kwargs)
+        _seconds_to_interpret.set(_seconds_to_interpret.get() - (time.thread_time() - start))
+        return result
 
     def _load(self) -> Any:
         import numba
@@ -95,17 +100,17 @@ def compiled_as(implementation: Callable[[], Callable[..., Any]]) -> Callable[[F
 
 
 @contextmanager
-def interpreted(wanted: bool = True) -> Iterator[None]:
-    """Run this thread's kernels as plain Python, if `wanted`. The results are the same to the bit."""
-    token = _interpreting.set(wanted)
+def interpreted(seconds: float = math.inf) -> Iterator[None]:
+    """Run this thread's kernels as plain Python for up to `seconds`. The results are the same to the bit."""
+    token = _seconds_to_interpret.set(seconds)
     try:
         yield
     finally:
-        _interpreting.reset(token)
+        _seconds_to_interpret.reset(token)
 
 
 def is_interpreting() -> bool:
-    return _interpreting.get()
+    return _seconds_to_interpret.get() > 0
 
 
 def is_warm() -> bool:

@@ -63,10 +63,13 @@ def descend(
         raise ValueError("The tree tests a column that the table lacks.")
     ends = np.empty(values.n_rows if rows is None else len(rows), np.intp)
     arrays = (tree.steps, tree.routes, tree.level_values, tree.level_branches, values.layout)
+    first_steps = tree.usual_depth if len(ends) > 1000 else 2
 
     def descend_span(span: slice) -> None:
         chosen = _EVERY_ROW if rows is None else rows[span]
-        routing.descend(*arrays, chosen, span.start, ends[span], detours[span], np.empty(routing.BLOCK, routing.MOVING))
+        routing.descend(
+            *arrays, chosen, span.start, first_steps, ends[span], detours[span], np.empty(routing.BLOCK, routing.MOVING)
+        )
 
     if len(ends) < _ROWS_WORTH_THREADS:
         descend_span(slice(0, None))

@@ -116,6 +116,12 @@ class Tree:
             layer_ends.append(int(self.first_child[layer_ends[-1]]))
         return np.arange(len(layer_ends) - 1).repeat(np.diff(layer_ends))
 
+    @cached_property
+    def usual_depth(self) -> int:
+        """A depth that most rows reach, and at least 1."""
+        by_depth = np.bincount(self.depth, self.node_weights)
+        return max(1, int(np.count_nonzero(by_depth >= 0.6 * by_depth[0])) - 1)
+
     def children(self, node: int) -> range:
         first = int(self.first_child[node])
         return range(first, first + int(self.nodes["branches"][node]))

@@ -39,13 +39,6 @@ class Request:
     seed: int = 0
 
 
-def plan_search(dataset: Dataset, request: Request, threads: int = 1) -> tuple[Grid, Measure]:
-    if not isinstance(request.select, Mapping) and request.select not in SELECTIONS:
-        raise SapwoodError("settings.unknown", option="select", value=request.select, hint=suggestion("", SELECTIONS))
-    measure = choose_measure(request.scoring, dataset.n_classes, request.options.get("cost") is not None)
-    return make_grid(dataset, request.algorithm, request.options, not measure.needs_probabilities, threads), measure
-
-
 def run_search(
     dataset: Dataset,
     request: Request,
@@ -54,7 +47,10 @@ def run_search(
     client: Any = None,
     progress: Progress | None = None,
 ) -> Search:
-    grid, measure = plan_search(dataset, request, threads)
+    if not isinstance(request.select, Mapping) and request.select not in SELECTIONS:
+        raise SapwoodError("settings.unknown", option="select", value=request.select, hint=suggestion("", SELECTIONS))
+    measure = choose_measure(request.scoring, dataset.n_classes, request.options.get("cost") is not None)
+    grid = make_grid(dataset, request.algorithm, request.options, not measure.needs_probabilities, threads)
     rounds = _Rounds(Runner(dataset, folds, threads, client), measure, progress)
     grid, board = _extend(grid, rounds, dataset.n_rows) if grid.extends else (grid, rounds.score(grid))
     select, cell = (request.select, None) if isinstance(request.select, str) else ("named", grid.find(request.select))

@@ -15,11 +15,13 @@ from sapwood.tables import TrainingTable, read_training
 from sapwood.workflow.jobs import Data, Listener
 
 _CELLS_WORTH_COMPILING = 30_000
-"""Summed over the trees. Plain Python gets through about this many in the time that Numba takes to start."""
+"""Plain Python grows trees over about this many in the time that Numba takes to start."""
+_PATIENCE = 2.0
+"""Seconds. Size alone does not tell how long a table takes, so a job that proves slow goes on compiled."""
 
 
 def compiled_if_worth_it(cells: int) -> AbstractContextManager[None]:
-    return interpreted(cells < _CELLS_WORTH_COMPILING and not is_warm())
+    return interpreted(_PATIENCE if cells < _CELLS_WORTH_COMPILING and not is_warm() else 0)
 
 
 def load(data: Data, listener: Listener) -> tuple[TrainingTable, Dataset]:

@@ -1,6 +1,5 @@
 """The `tune` job: search, choose, refit, draw, save and predict."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -14,9 +13,8 @@ from sapwood.learn.dataset import Dataset
 from sapwood.model.writing import save_model
 from sapwood.report import Provenance, build_report
 from sapwood.search.folds import Folds, make_folds
-from sapwood.search.recording import families
 from sapwood.search.result import Search
-from sapwood.search.run import plan_search, run_search
+from sapwood.search.run import run_search
 from sapwood.tables import ReadOptions, TableWriter, TrainingTable, fits_a_sheet, read_new, write_table
 from sapwood.workflow.jobs import Listener, TuneJob
 from sapwood.workflow.pictures import save_pictures
@@ -51,7 +49,7 @@ def tune(job: TuneJob, folder: Path, threads: int, listener: Listener, client: A
         table = replace(table, notes=notes, reading=replace(table.reading, file=name))
     predictions = _predictions_name(job, dataset)
     folds = _folds(job, table, dataset)
-    with compiled_if_worth_it(dataset.n_cells * _count_trees(job, dataset, folds)):
+    with compiled_if_worth_it(dataset.n_cells * (len(folds) + 1)):
         listener.stage(Message("cli.searching"))
         search = run_search(dataset, job.request, folds, threads, client, listener.progress)
         listener.stage(Message("cli.growing"))
@@ -84,17 +82,6 @@ def _folds(job: TuneJob, table: TrainingTable, dataset: Dataset) -> Folds:
     groups = None if table.group is None else encode_groups(table.group, dataset.n_rows)
     times = None if table.time is None else encode_times(table.time, dataset.n_rows)
     return make_folds(dataset, job.validation, groups, times)
-
-
-def _count_trees(job: TuneJob, dataset: Dataset, folds: Folds) -> int:
-    """Count roughly, before any kernel runs, the trees that a search grows or prunes."""
-    options = job.request.options
-    if options.get("ccp_alpha") == "path":
-        options = {**options, "ccp_alpha": 0}
-    grid, _ = plan_search(dataset, replace(job.request, options=options))
-    n_families = len(families(grid.cells, dataset.n_classes))
-    per_fold = len(grid.cells) / 2 if grid.base.algorithm == "c45" else n_families + len(grid.cells) / 300
-    return math.ceil(per_fold * (len(folds) + 1))
 
 
 def _picture_names(job: TuneJob) -> list[str]:
