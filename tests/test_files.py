@@ -69,9 +69,16 @@ def test_standard_output_is_written_to_and_not_replaced(tmp_path):
 def test_an_input_is_recognised_under_any_name(old, tmp_path):
     (tmp_path / "soft").symlink_to(old)
     (tmp_path / "hard").hardlink_to(old)
-    for name in ("old.xlsx", "soft", "hard"):
+    for name in ("old.xlsx", "soft", "hard", "absent/../old.xlsx"):
         with pytest.raises(SapwoodError, match="is an input"):
             check_output(tmp_path / name, [None, "example:iris", str(old)])
+
+
+def test_an_input_named_from_the_home_folder_is_recognised(old, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(old.parent))
+    with pytest.raises(SapwoodError, match="is an input"):
+        check_output(old, ["~/old.xlsx"])
 
 
 def test_outputs_that_cannot_be_written_are_refused_early(old, tmp_path):

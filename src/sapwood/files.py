@@ -61,11 +61,12 @@ def check_output(path: AnyPath, inputs: Iterable[AnyPath | None] = ()) -> None:
     """Refuse, before the long work, an output that is one of `inputs` or that could not be written."""
     path = Path(path)
     with _explained(path):
-        if path.is_file() and any(each is not None and _same_file(path, each) for each in inputs):
+        real = path.resolve()  # As the writer does, for which "absent/../data.csv" is data.csv.
+        if real.is_file() and any(each is not None and _same_file(real, each) for each in inputs):
             raise SapwoodError("files.is_input", path=str(path))
         _check_replaceable(path)
         if not _is_device(path):
-            folder = next(parent for parent in path.resolve().parents if parent.exists())
+            folder = next(parent for parent in real.parents if parent.exists())
             _try_folder(folder)
 
 
@@ -83,7 +84,8 @@ def new_folder(parent: AnyPath, stem: str) -> Path:
 
 def _same_file(path: Path, other: AnyPath) -> bool:
     try:
-        return os.path.samestat(path.stat(), os.fstat(0) if other == "-" else Path(other).stat())
+        read = Path(os.path.expanduser(other))  # noqa: PTH111  As the reader does, since Windows leaves ~ to programs.
+        return os.path.samestat(path.stat(), os.fstat(0) if other == "-" else read.stat())
     except OSError:
         return False
 

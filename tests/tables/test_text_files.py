@@ -68,6 +68,7 @@ def test_a_table_reads_the_same_however_it_was_saved(save, request, way, blocks)
     ("encoding", "words"),
     [
         ("gbk", ["花瓣长度", "山鸢尾", "变色鸢尾"]),
+        ("gbk", ["x", "胜", "负"]),
         ("big5", ["花瓣長度", "山鳶尾", "變色鳶尾"]),
         ("cp932", ["長さ", "ひまわり", "チューリップ"]),
         ("cp1251", ["Длина", "хороший", "плохой"]),

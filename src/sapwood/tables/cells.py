@@ -1,5 +1,6 @@
 """A column of text, worked on through its distinct values."""
 
+import math
 from collections.abc import Collection
 from functools import cached_property
 
@@ -15,7 +16,8 @@ class Cells:
         self.column = column
         tally = column.to_frame("value").group_by("value", maintain_order=True).len().drop_nulls("value")
         self.typed, self.counts = tally["value"], tally["len"]
-        self.stripped = self.typed.str.strip_chars(PADDING)
+        # Exports write ="007" to keep Excel from changing a value.
+        self.stripped = self.typed.str.strip_chars(PADDING).str.replace('^="([^"]*)"$', "$1")
         absent = self.stripped.is_in(["", *missing, *ALWAYS_MISSING])
         if numbers := missing_numbers(missing):
             absent |= self.stripped.cast(pl.Float64, strict=False).is_in(numbers).fill_null(False)
@@ -78,7 +80,7 @@ def plain_native(column: pl.Series, missing: Collection[str]) -> pl.Series:
         return column.dt.cast_time_unit("us")
     elif column.dtype in (pl.Categorical, pl.Time, pl.Null):
         return column.cast(pl.String)
-    if column.dtype.is_float() and column.is_nan().any():
+    if column.dtype.is_float() and math.isnan(column.sum()):  # Far quicker than is_nan on thousands of columns.
         column = column.fill_nan(None)
     if column.dtype.is_numeric() and (numbers := missing_numbers(missing)):
         return column.set(column.cast(pl.Float64).is_in(numbers).fill_null(False), None)

@@ -142,4 +142,5 @@ def _telling_bytes(content: Content) -> bytes:
                 ]
                 fields.update(dict.fromkeys(found))
                 examined += sum(map(len, found))
-    return b"\n".join(islice(fields, 2000)) + b"\n" if fields else b""
+    # The detector weighs pairs of bytes. With a comma before each word, it takes fewer short GBK files for Big5.
+    return b"," + b",".join(islice(fields, 2000)) + b"\n" if fields else b""

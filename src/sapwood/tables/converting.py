@@ -8,8 +8,9 @@ from sapwood.columns import Column, Level
 from sapwood.language import Message
 from sapwood.tables.cells import Cells, as_text, plain_native
 from sapwood.tables.conventions import Conventions
+from sapwood.tables.dates import read_hours
 from sapwood.tables.kinds import order_note
-from sapwood.tables.numbers import SCALES, is_currency
+from sapwood.tables.numbers import HOURS, SCALES, is_currency
 from sapwood.tables.spellings import Levels
 
 
@@ -30,7 +31,7 @@ class Converter:
         if self.column.kind == "category":
             return self._categories(self._cells(values))
         if self.column.kind == "number":
-            return self._numbers(values).cast(pl.Float64)
+            return self._hours(values) if self.unit == HOURS else self._numbers(values).cast(pl.Float64)
         moments = values if values.dtype in (pl.Date, pl.Datetime) else self._dates(values)
         return moments.cast(pl.Date if self.column.kind == "date" else pl.Datetime("us"))
 
@@ -54,6 +55,12 @@ class Converter:
         self.settled = self.settled or numbers.mark
         return cells.spread(read)
 
+    def _hours(self, values: pl.Series) -> pl.Series:
+        cells = self._cells(values)
+        hours = read_hours(cells.present)
+        self._refuse_any(cells, cells.present.is_not_null() & hours.is_null(), "tables.not_a_time")
+        return cells.spread(hours)
+
     def _check_units(self, cells: Cells, units: pl.Series, values: pl.Series) -> None:
         for unit in units.filter(values.is_not_null()).unique(maintain_order=True):
             these = (units == unit) & values.is_not_null()
@@ -70,7 +77,7 @@ class Converter:
                 self._refuse_any(cells, these & ~harmless if not unit else these, "tables.other_unit", unit=self.unit)
 
     def _dates(self, values: pl.Series) -> pl.Series:
-        cells = self._cells(as_text(values).str.replace(r"^([12][0-9]{3})([01][0-9])([0-3][0-9])$", "$1-$2-$3"))
+        cells = self._cells(values)
         dates = self.conventions.dates(cells, self.settled)
         self._refuse_any(cells, cells.present.is_not_null() & dates.values.is_null(), "tables.not_a_date")
         self._refuse_any(cells, dates.doubtful, "tables.doubtful_date")

@@ -6,15 +6,27 @@ import polars as pl
 
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 _MONTH_NUMBERS = {name[:size]: str(number) for number, name in enumerate(_MONTHS, 1) for size in (3, 4, 9)}
-_CLOCK = (
-    r"(?:(?:t|,? +|[日号] *)(?<early_half>上午|下午)? ?(?<hour>[0-9]{1,2})[:时](?<minute>[0-9]{2})分?"
-    r"(?::?(?<second>[0-9]{2})(?<fraction>[.,][0-9]{1,9})?秒?)? ?(?<half>[ap]m)?"
-    r" ?(?:z|utc|gmt)?(?:(?<zone_sign>[-+])(?<zone_hour>[0-9]{2}):?(?<zone_minute>[0-9]{2})?)?)?"
+_MONTH_NUMBERS |= {f"{number}月": str(number) for number in range(1, 13)}
+_TIME = (
+    r"(?<early_half>上午|下午)? ?(?<hour>[0-9]{1,2})(?:[:时](?<minute>[0-9]{2})分?|时)"
+    r"(?::?(?<second>[0-9]{2})(?<fraction>[.,][0-9]{1,9})?秒?)? ?(?<half>[ap]m|上午|下午)?"
+    r" ?(?:z|utc|gmt)?(?:(?<zone_sign>[-+])(?<zone_hour>[0-9]{2}):?(?<zone_minute>[0-9]{2})?)?"
 )
+_CLOCK = rf"(?:(?:t|,? +|[日号] *){_TIME})?"
+_HOURS = (
+    r"^(?<early_half>上午|下午)? ?(?<hour>[0-9]{1,4}):(?<minute>[0-5][0-9])"
+    r"(?::(?<second>[0-5][0-9](?:\.[0-9]+)?))? ?(?<half>[ap]m|上午|下午)?$"
+)
+COMPACT = r"^((?:19|20)[0-9]{2})(0[1-9]|1[0-2])([0-3][0-9])$"
+_RESPELT = {
+    r" ?\(?(?:星期|周)[一二三四五六日天]\)?": "",
+    r"^([0-9]{1,2})[-/]([12][0-9]{3})$": "$2-$1",  # A month and its year.
+    COMPACT: "$1-$2-$3",
+}
 _DATE = rf"^(?<a>[0-9]{{1,4}})(?<mark>[-/.年]) ?(?<b>[0-9]{{1,2}})(?:[-/.月] ?(?<c>[0-9]{{1,4}})|月)?{_CLOCK}[日号]?$"
 _NAMED = (
     r"^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
-    r"(?:(?<day>[0-9]{1,2})(?:st|nd|rd|th|\.)?[- /]?)?(?<month>[a-z]{3,9})\.?[- /]?"
+    r"(?:(?<day>[0-9]{1,2})(?:st|nd|rd|th|\.)?[- /]?)?(?<month>[a-z]{3,9}|\b[0-9]{1,2}月)\.?[- /]?"
     r"(?:(?<late_day>[0-9]{1,2})(?:st|nd|rd|th)?,?[- /])?(?<year>[0-9]{4}|[0-9]{2})(?<rest>[ ,t].*)?$"
 )
 DATE_START = rf"(?i:{'|'.join(name[:3] for name in _MONTHS)}|mon|tue|wed|thu|fri|sat|sun).*\d"
@@ -38,7 +50,8 @@ class Dates:
 def read_dates(cells: pl.Series, given: str | None, likely: str | None) -> Dates:
     """Read `cells` in the `given` order, or else in the only one that fits, or else in the `likely` one."""
     text = _without_month_names(cells.str.normalize("NFKC").str.to_lowercase())
-    text = text.str.replace(r"^([0-9]{1,2})[-/]([12][0-9]{3})$", "$2-$1")  # A month and its year.
+    for spelling, usual in _RESPELT.items():
+        text = text.str.replace(spelling, usual)
     parts = text.str.extract_groups(_DATE).struct.unnest()
     certain = pl.repeat(False, cells.len(), eager=True)
     if given or not (parts["a"].str.len_bytes() < 4).any():
@@ -62,6 +75,15 @@ def read_dates(cells: pl.Series, given: str | None, likely: str | None) -> Dates
     return Dates(values, None, differ)
 
 
+def read_hours(cells: pl.Series) -> pl.Series:
+    """Return times of day and durations as hours, so that 9:30 is 9.5. Null where a cell is neither."""
+    parts = cells.str.normalize("NFKC").str.to_lowercase().str.extract_groups(_HOURS).struct.unnest()
+    seconds = 60 * pl.col("minute").cast(pl.Int64) + pl.col("second").cast(pl.Float64).fill_null(0)
+    # 59:30 may be minutes and seconds, and so less than 1:02:10.
+    clear = (_hour() <= 24) | pl.col("second").is_not_null()
+    return parts.select(pl.when(clear).then(_hour() + seconds / 3600)).to_series()
+
+
 def as_days_if_whole(values: pl.Series) -> pl.Series:
     """Return dates where every time is midnight."""
     days = values.cast(pl.Date)
@@ -74,7 +96,7 @@ def _years(values: pl.Series) -> int:
 
 def _without_month_names(text: pl.Series) -> pl.Series:
     """Return `text` with the likes of "31 jan 2024" and "jan 31, 2024" rewritten year first."""
-    if not text.str.contains("[a-z]{3}").any():
+    if not text.str.contains("[a-z]{3}|月-").any():
         return text
     parts = text.str.extract_groups(_NAMED).struct.unnest()
     month = pl.col("month").replace_strict(_MONTH_NUMBERS, default=None)
@@ -109,16 +131,19 @@ def _moments(parts: pl.DataFrame, order: str) -> pl.Series:
     return parts.select(midnight + _time_of_day()).to_series()
 
 
+def _hour() -> pl.Expr:
+    hour, half = pl.col("hour").cast(pl.Int64).fill_null(0), pl.coalesce("half", "early_half")
+    return pl.when(half.is_null()).then(hour).otherwise(hour % 12 + 12 * half.is_in(["pm", "下午"]))
+
+
 def _time_of_day() -> pl.Expr:
     def number(name: str) -> pl.Expr:
         return pl.col(name).cast(pl.Int64).fill_null(0)
 
-    half = pl.coalesce("half", "early_half")
-    hour = pl.when(half.is_null()).then(number("hour")).otherwise(number("hour") % 12 + 12 * half.is_in(["pm", "下午"]))
     zone = (60 * number("zone_hour") + number("zone_minute")) * pl.when(pl.col("zone_sign") == "-").then(-1).otherwise(
         1
     )
     micro = pl.col("fraction").str.slice(1, 6).str.pad_end(6, "0").cast(pl.Int64).fill_null(0)
     valid = (number("hour") <= 24) & (number("minute") < 60) & (number("second") <= 60)
-    total = ((60 * hour + number("minute") - zone) * 60 + number("second")) * 1_000_000 + micro
+    total = ((60 * _hour() + number("minute") - zone) * 60 + number("second")) * 1_000_000 + micro
     return pl.when(valid).then(total).cast(pl.Duration("us"))

@@ -18,7 +18,8 @@ from sapwood.tables.words import shorten
 BATCH_CELLS = 2_500_000
 _CELLS_LOADED_AT_ONCE = 10_000_000
 _KEYWORD = re.compile(r"\s*(@\w+)\s+")
-_TYPE = re.compile(r"""(?i)(@attribute (?:'.*'|".*"|\S+)\s+)(integer|date)\b.*""")
+_TYPE = re.compile(r"""(?i)(@attribute (?:'.*?'|".*?"|\S+)\s+)(integer|real|numeric|date|string)\b.*""")
+_REMARK = re.compile(r"(?<=\})\s*%[^}]*$")
 _UNSPACED_LEVELS = re.compile(r"""(?i)(@attribute (?:'[^']*'|"[^"]*"|[^\s{'"]+))\{""")
 
 
@@ -95,16 +96,19 @@ class ArffGrid(Grid):
         yield self.frame
 
     def _lines(self, text: io.TextIOWrapper) -> Iterator[str]:
-        """Yield the lines, rewording the declarations that the parser refuses or, for integers, truncates."""
+        """Yield the lines, rewording what the parser refuses or, for integers, truncates."""
         self._text = ""
         for self._line, line in enumerate(text, 1):
             self._text = line.strip()
             if keyword := _KEYWORD.match(line):
                 line = _UNSPACED_LEVELS.sub(r"\1 {", f"{keyword[1]} {line[keyword.end() :].strip()}")
+                line = _REMARK.sub("", line)
                 if keyword[1].lower() == "@relation":
                     line = "@relation table"
                 elif not line.endswith("}") and (declared := _TYPE.fullmatch(line)):
-                    line = declared[1] + ("numeric" if declared[2].lower() == "integer" else "string")
+                    line = declared[1] + ("string" if declared[2].lower() in ("date", "string") else "numeric")
+            elif self._text.endswith(","):
+                line = self._text[:-1]
             yield line
 
 

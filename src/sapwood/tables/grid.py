@@ -1,6 +1,5 @@
 """The cells of a table in any format, before they are given types."""
 
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import PurePath
@@ -10,18 +9,13 @@ import polars as pl
 from sapwood import limits
 from sapwood.errors import SapwoodError
 from sapwood.language import Message
+from sapwood.tables.footers import MOST_FOOTER_ROWS, SUBTOTALS, footer_start
 from sapwood.tables.layout import Layout, Row, find_layout, is_value
 from sapwood.tables.options import Expected, ReadOptions
-from sapwood.tables.words import PADDING, fold, unique_names
+from sapwood.tables.words import PADDING, unique_names
 
 LINE = "line"
 """The column of a batch that says where each row is in the file."""
-
-_TOTAL = re.compile(
-    r"((grand |sub)?totals?|sum|summe|gesamt|average|mean|合 ?计|总 ?计|小计|汇总|总和|平均值?|合計|總計):?"
-)
-_FOOTNOTE = re.compile(r"(notes?|sources?|注|备注|说明|(数据|资料)?来源) ?:|```|# |\x1a|\(\d+ rows")
-_MOST_FOOTER_ROWS = 10
 
 
 def label(position: int) -> str:
@@ -55,6 +49,8 @@ class Grid(ABC):
         self.row_notes: list[Message] = []
         """About rows that were passed over. Complete after a pass through `batches`."""
         self.blank_rows = 0
+        self.aside = range(0)
+        """The columns beyond the last blank one, which may be another table."""
 
     @abstractmethod
     def batches(self) -> Iterator[pl.DataFrame]:
@@ -126,12 +122,15 @@ class LooseGrid(Grid):
             widths = [len(self.options.names)] if self.options.names else expected.widths
             if self.width in widths:
                 self.kept = list(range(self.width))
+        gaps = [at for at in range(1, len(self.kept)) if self.kept[at] > self.kept[at - 1] + 1]
+        self.aside = range(gaps[-1], len(self.kept)) if gaps else range(0)
         self.sample = [[row[at] if at < len(row) else "" for at in self.kept] for row in self.sample]
         self.name_columns([header[position] for position in self.kept])
 
     def data_rows(self, raw: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
         """Yield the table's own columns, without blank rows, repeats of the header or a footer."""
         self.row_notes, self.blank_rows, self.repeated_headers = [], 0, 0
+        self.total_lines: list[int] = []
         # One batch is held back, since only the last may end in a footer.
         waiting = pl.DataFrame(schema=dict.fromkeys(map(label, range(len(self.kept))), pl.String) | {LINE: pl.UInt32})
         for frame in map(self._own_rows, raw):
@@ -141,7 +140,11 @@ class LooseGrid(Grid):
                 waiting = frame
         if count := self.repeated_headers:
             self.row_notes.append(Message("tables.header_repeated", file=self.short_name, count=count))
-        yield self._without_footer(waiting)
+        waiting = self._without_footer(waiting)
+        if count := len(self.total_lines):
+            lines = sorted(self.total_lines)[:MOST_FOOTER_ROWS] + ["…"] * (count > MOST_FOOTER_ROWS)
+            self.row_notes.append(Message("tables.footer_skipped", file=self.short_name, lines=lines, count=count))
+        yield waiting
 
     def _own_rows(self, frame: pl.DataFrame) -> pl.DataFrame:
         if len(self.kept) < self.width:
@@ -154,6 +157,10 @@ class LooseGrid(Grid):
         )
         self.blank_rows += frame.height - filled.height
         self.repeated_headers += filled.height - data.height
+        first = data.to_series()
+        if first.dtype == pl.String and len(self.kept) > 1 and (sums := first.is_in(SUBTOTALS).fill_null(False)).any():
+            self.total_lines += data[LINE].filter(sums).to_list()
+            return data.filter(~sums)
         return data
 
     @property
@@ -165,36 +172,13 @@ class LooseGrid(Grid):
         if len(self.kept) == 1:
             filled = frame.to_series().is_not_null().arg_true()
             return frame.head(filled[-1] + 1 if filled.len() else 0)
-        tail = frame.tail(_MOST_FOOTER_ROWS + 1).rows()
+        tail = frame.tail(MOST_FOOTER_ROWS + 1).rows()
         rows = [["" if cell is None else str(cell).strip(PADDING) for cell in row[:-1]] for row in tail]
         lines = [row[-1] for row in tail]
-        end = len(rows)
-        for index in range(len(rows) - 1, 0, -1):
-            words = [cell for cell in rows[index] if cell and not is_value(cell)]
-            if len(words) != 1:
-                break
-            word, alone = fold(words[0]), sum(map(bool, rows[index])) == 1
-            position = rows[index].index(words[0])
-            above = [row[position] for row in rows[:index] + self.sample[:-_MOST_FOOTER_ROWS]]
-            if _is_total(word, position, rows[index], rows[0], above):
-                end = index
-            elif not alone or position:
-                break
-            elif _FOOTNOTE.match(word) or (lines[index] > lines[index - 1] + 1 and is_value(rows[0][0])):
-                end = index if end == index + 1 or lines[index] > lines[index - 1] + 1 else end
-        if dropped := lines[end:]:
-            self.row_notes.append(
-                Message("tables.footer_skipped", file=self.short_name, lines=dropped, count=len(dropped))
-            )
+        earlier = [[cell.strip(PADDING) for cell in row] for row in self.sample[:-MOST_FOOTER_ROWS]]
+        dropped = lines[footer_start(rows, lines, earlier) :]
+        self.total_lines += dropped
         return frame.head(frame.height - len(dropped))
-
-
-def _is_total(word: str, position: int, row: Row, ordinary: Row, above: Row) -> bool:
-    """Return whether `row`, whose one word is at `position`, sums up the table rather than belongs to it."""
-    if not _TOTAL.fullmatch(word) or word in map(fold, above) or any(row[:position]):
-        return False
-    lacks_cells = any(other and not cell for cell, other in zip(row, ordinary, strict=True))
-    return lacks_cells or is_value(ordinary[position]) or word not in ("average", "mean", "平均", "平均值")
 
 
 def _is_blank(cells: pl.Series) -> pl.Series:

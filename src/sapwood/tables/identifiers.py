@@ -5,11 +5,12 @@ import re
 import polars as pl
 
 _IDENTIFIER = re.compile(
-    r"(^| )(id|uuid|guid|idx|key|rownames?|phone)( |$)|^(index|no|nr|num|number|row|obs|case|record|serial|s n|name)$"
+    r"(^| )(id|uuid|guid|idx|key|rownames?|phone)( (no|nr|num|number|code|\d+))?$|^id (?!.*(count|score)$)"
+    r"|^(index|no|nr|num|number|row|obs|case|record|serial|s n|name)$"
     r"|(^| )(row|record|case|serial|sample|order|account|customer|patient|student|ticket) ?(no|nr|num|number|id|code)$"
     r"|^(user|item|product|member|subject|passenger)id$|^unnamed \d+$|^index level \d+$"
-    r"|编号|編號|序号|序號|学号|工号|账号|单号|卡号|考号"
-    r"|行号|证号|身份证|病[历案例]号|住院号|样本号|手机号|电话|姓名|[^ -~]id$"
+    r"|(([编編序学工账帐单卡考行证]|病[历案例]|住院|门诊|就诊|[样标]本|客户|用户|会员|流水|id)[号號]码?"
+    r"|身份证|手机号?|号码|电话|姓名|编码|代码|[^ -~]id)( |\d*$)"
 )
 _MEASURE = re.compile(
     r"(^| )(t|time|timestamp|age|years?|months?|weeks?|days?|hours?|minutes?|seconds?|dose|depth|distance|temperature"

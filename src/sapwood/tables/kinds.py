@@ -1,5 +1,6 @@
 """Deciding whether a column of a training file holds numbers, dates or categories."""
 
+import re
 from dataclasses import dataclass, field
 
 import polars as pl
@@ -8,15 +9,17 @@ from sapwood.errors import SapwoodError
 from sapwood.language import Message
 from sapwood.tables.cells import Cells, as_text, plain_native
 from sapwood.tables.conventions import Conventions
-from sapwood.tables.dates import DATE_START, as_days_if_whole
+from sapwood.tables.dates import COMPACT, DATE_START, as_days_if_whole, read_hours
 from sapwood.tables.identifiers import is_identifier_name
-from sapwood.tables.numbers import CODE, NUMBER_START, SCALES, Numbers, is_common_unit, is_currency
+from sapwood.tables.numbers import CODE, HOURS, NUMBER_START, SCALES, Numbers, is_common_unit, is_currency
 from sapwood.tables.spellings import merge_spellings
 from sapwood.tables.words import is_missing_word, shorten
 
 _FEW_VALUES = 10
 """Up to this many, numbers mixed with words are taken for categories, such as 1, 2, 3 and "4 or more"."""
 _MOST_LEVELS_COMPARED = 50_000
+_DATE_NAME = re.compile(r"(?i)(?<![a-z])(date|day|dob)|date$|birth|日期|时间|生日|出生|日$")
+_BOUND = r"^[<>≤≥＜＞]=? ?[0-9.,]+$"
 _MACHINE_WRITTEN = r"^ *(-?[0-9]\.[0-9]{6,}e[-+][0-9]+|NaN|nan) *$"
 
 
@@ -69,6 +72,10 @@ class Typist:
 
     def feature(self, name: str, column: pl.Series) -> Typed:
         missing = self.conventions.missing
+        if dated := self._compact_dates(name, column):
+            return dated
+        if column.dtype == pl.Time:
+            column = column.cast(pl.String)
         if column.dtype != pl.String:
             native = plain_native(column, missing)
             return self._categories(name, self._cells(native)) if native.dtype == pl.String else Typed(name, native)
@@ -81,9 +88,19 @@ class Typist:
         if plain is None and (marked := self._plain_but_for_missing_words(name, column)):
             return marked
         cells = self._cells(column)
-        if plain is None and cells.stripped.str.contains(f"^(?:{NUMBER_START}|{DATE_START})").any():
-            return self._numbers(name, cells) or self._dates(name, cells) or self._categories(name, cells)
+        if plain is None and cells.stripped.str.contains(f"^(?:{NUMBER_START}|{DATE_START}|[上下]午)").any():
+            typed = _hours(name, cells) or self._numbers(name, cells) or self._dates(name, cells)
+            return typed or self._categories(name, cells)
         return self._categories(name, cells)
+
+    def _compact_dates(self, name: str, column: pl.Series) -> Typed | None:
+        """Read the likes of 20240131 as dates, where the column's name says that they are."""
+        if self.conventions.grid.declares_types or not _DATE_NAME.search(name):
+            return None
+        if not as_text(column.head(20)).str.contains(COMPACT).any():
+            return None
+        typed = self._dates(name, self._cells(as_text(column)))
+        return typed if typed and typed.kind == "date" else None
 
     def _plain_but_for_missing_words(self, name: str, column: pl.Series) -> Typed | None:
         """A short cut for the commonest untidy column, as R and Weka write it."""
@@ -166,7 +183,9 @@ class Typist:
         good = values.filter(~strays).drop_nulls()
         bad_rows, rows = cells.rows(strays), cells.rows(cells.present.is_not_null())
         # Codes such as 1001 and A17 come in many spellings. Slips and remarks such as "<0.1" come in few.
-        slips = bad_rows <= 0.1 * rows or (strays.sum() <= 3 and bad_rows < rows / 2)
+        spellings = (strays & ~cells.present.str.contains(_BOUND)).sum()
+        varied = good.len() > _FEW_VALUES * (3 if good.dtype.is_integer() else 1)
+        slips = bad_rows <= 0.1 * rows or (spellings <= 3 and (bad_rows < rows / 2 or varied))
         if values.dtype == pl.Datetime and good.len() > _FEW_VALUES:
             slips = bad_rows < rows / 2
         if not slips or is_identifier_name(name):
@@ -181,6 +200,18 @@ class Typist:
     def _refused(self, key: str, name: str, cells: Cells, culprits: pl.Series) -> Typed:
         problem = self.conventions.refusal(key, name, self.lines, cells.first(culprits))
         return Typed(name, cells.spread(cells.text), problem=problem)
+
+
+def _hours(name: str, cells: Cells) -> Typed | None:
+    present = cells.present
+    # 1:10 and 1:20 are ratios.
+    if not present.str.contains("[:：]").all() or present.str.contains("^1:[0-9]+$").all():
+        return None
+    hours = read_hours(present)
+    if hours.null_count() > present.null_count():
+        return None
+    notes = [*_missing_notes(name, cells, present), Message("tables.hours", column=name)]
+    return Typed(name, cells.spread(hours), notes, unit=HOURS)
 
 
 def _plain_labels(column: pl.Series) -> pl.Series:

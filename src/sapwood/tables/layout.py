@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise, zip_longest
+from itertools import accumulate, pairwise, zip_longest
 
 from sapwood.tables.options import Expected, ReadOptions
 from sapwood.tables.words import PADDING, fold, fold_name, is_missing_word
@@ -85,7 +85,7 @@ class _Head:
         # Names are more varied than the group names above them or the units below them.
         gain = len(set(self.rows[below]) - {""}) - len(set(self.rows[top]) - {""})
         units = any(_UNIT.fullmatch(cell) or is_missing_word(cell) for cell in self.rows[below])
-        lower = named is None and (gain > 0 or (gain == 0 and not units))
+        lower = named is None and gain >= units and not self._is_ruler(below)
         names, other = (below, top) if lower else (top, below)
         return Layout(self._completed(names, [other]), below + 1, [*above, other])
 
@@ -227,15 +227,43 @@ class _Head:
     def _is_second_header(self, index: int) -> bool:
         if index == self.order[-1] or self.options.header is not None:
             return False
+        if self._is_ruler(index):
+            return True
         words = [word for word in self._words_over_numbers(index) if not word[0].isdigit() and word[0] not in "<>"]
         telling = len(words) > 1 or any(_UNIT.fullmatch(word) for word in words)
         return telling and self._is_clear_header(index) and not self._levels & set(map(fold, self.rows[index]))
 
+    def _is_ruler(self, index: int) -> bool:
+        """Return whether a row only underlines the header, or numbers the columns as printed forms do."""
+        row = self.rows[index]
+        counts = [cell.strip("()（）") for cell in row] == [str(at + 1) for at in range(len(row))]
+        dashes = _filled(row) > 1 and not "".join(row).strip("-=:")
+        shaped = (counts and len(row) > 2 and not all(self.numeric)) or (dashes and any(self.numeric))
+        return shaped and not any(self._recurrences(index))
+
     def _completed(self, index: int, others: list[int]) -> Row:
         """Return a header, with blanks after its first name filled from the other row of a two-row header."""
         other = self.rows[others[0]] if others and _filled(self.rows[others[0]]) > 1 else []
+        if other and (joined := _under_groups(*(self.rows[at] for at in sorted([index, others[0]])))):
+            return joined
         pairs = zip_longest(self.typed[index], other[: len(self.typed[index])], fillvalue="")
         return [cell if cell.strip(PADDING) else spare for cell, spare in pairs]
+
+
+def _under_groups(groups: Row, names: Row) -> Row | None:
+    """Return a header whose `names` start again under each of the `groups`, with the group's name before each."""
+    counts = Counter(name for name in names if name and not _UNIT.fullmatch(name) and not is_missing_word(name))
+    pairs = list(zip_longest(groups, names, fillvalue=""))
+    first = next((name for name in names if counts[name] > 1), None)
+    if first is None or all(groups) or not all(group for group, name in pairs if name == first):
+        return None
+    if any(re.search("[:：]", group) for group in groups):  # Details of the export, such as "Date: 1 May".
+        return None
+    spans: Iterator[str] = accumulate((group for group, _ in pairs), lambda before, group: group or before)
+    return [
+        f"{span} {name}" if counts[name] > 1 else name or group
+        for span, (group, name) in zip(spans, pairs, strict=True)
+    ]
 
 
 def _steps(values: list[str]) -> list[float] | None:

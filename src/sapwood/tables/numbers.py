@@ -9,7 +9,10 @@ import polars as pl
 CODE = r"^0[0-9]+$"
 """A whole number with a leading zero, which is a label rather than an amount."""
 
-SCALES = ("%", "‰", "k", "K", "M", "B", "w", "W", "千", "万", "亿", "万元", "亿元")
+HOURS = "h:mm"
+"""The unit of times of day, which are read as hours."""
+
+SCALES = (HOURS, "%", "‰", "k", "K", "M", "B", "w", "W", "千", "万", "亿", "万元", "亿元")
 """Units that a bare number in the same column cannot be assumed to share."""
 
 _CURRENCY = r"(?:[A-Z]{1,2}\$|\p{Sc}|USD|EUR|GBP|CNY|RMB|JPY|CHF|元|円|zł|Kč|kr)"
@@ -20,7 +23,10 @@ _DRESSED = (
     r"(?<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?(?:[eE][-+]?[0-9]+)?)(?<minus>-)?"
     r"\s*(?<unit>[%‰℃㎡\p{Sc}]|°[CF]?|\p{L}[\p{L}/²³]{0,7})?(?<close>\))?$"
 )
-_WIDE = dict(zip("０１２３４５６７８９．，％＋－−–（）￥’\u00a0\u202f\u2009", "0123456789.,%+---()¥'   ", strict=True))
+_ACCOUNTING_ZERO = r"^(?:(\p{Sc}) *-|- *(\p{Sc}))$"
+_WIDE = dict(
+    zip("０１２３４５６７８９．。，％＋－−–（）￥’\u00a0\u202f\u2009", "0123456789..,%+---()¥'   ", strict=True)
+)
 
 
 def _valid(point: str, group: str) -> str:
@@ -74,7 +80,8 @@ def _undress(cells: pl.Series) -> tuple[pl.Series, pl.Series]:
     units = pl.repeat("", cells.len(), eager=True)
     if not dressed.any():
         return cells, units
-    parts = cells.set(~dressed, None).str.replace_many(_WIDE).str.extract_groups(_DRESSED).struct.unnest()
+    text = cells.set(~dressed, None).str.replace_many(_WIDE).str.replace(_ACCOUNTING_ZERO, "${1}0${2}")
+    parts = text.str.extract_groups(_DRESSED).struct.unnest()
     bracketed = pl.col("open").is_not_null() | pl.col("late_sign").eq_missing("(")
     signs = [
         bracketed,

@@ -1,5 +1,6 @@
 """A whole table in memory, with a type and a role for every column."""
 
+import re
 from collections.abc import Sequence
 
 import polars as pl
@@ -10,7 +11,6 @@ from sapwood.errors import SapwoodError, suggestion
 from sapwood.files import AnyPath
 from sapwood.language import Message
 from sapwood.tables.cells import as_text
-from sapwood.tables.content import CODE_PAGES
 from sapwood.tables.conventions import Conventions
 from sapwood.tables.formats import open_grid, reading
 from sapwood.tables.identifiers import identifier_reason, is_identifier_name
@@ -21,7 +21,9 @@ from sapwood.tables.records import NO_SEPARATOR
 from sapwood.tables.words import PADDING, match_names, shorten
 
 _SAMPLES = 4
+_WIDEST_ASIDE = 10
 _CELLS_SAMPLED = 500
+_REMARKS = re.compile(r"(?i)(remarks?|notes?|comments?|memo|备注|備註|备注说明|说明|注释|附注)[ \d]*")
 
 
 class Table:
@@ -87,10 +89,15 @@ class Table:
         return self.grid.names[position].startswith("__index_level_")  # pandas puts it last in a Parquet file.
 
     def _is_margin(self, position: int) -> bool:
-        sample = self.grid.sample
-        return self._is_unnamed(position) and 2 * sum(bool(row[position].strip(PADDING)) for row in sample) < len(
-            sample
-        )
+        """Return whether a column is mostly blank, and is unnamed, a closing remark, or part of a table alongside."""
+        names, aside = self.grid.names, self.grid.aside
+        if position in aside and 1 < len(aside) <= _WIDEST_ASIDE and all(map(self._is_sparse, aside)):
+            return True
+        remark = all(_REMARKS.fullmatch(names[at]) for at in range(position, len(names)))
+        return (remark or self._is_unnamed(position)) and self._is_sparse(position)
+
+    def _is_sparse(self, position: int) -> bool:
+        return 2 * sum(bool(row[position].strip(PADDING)) for row in self.grid.sample) < len(self.grid.sample)
 
     def choose_features(self) -> None:
         """Set `features`, and `left_out` to the reason why each other column without a role is not one."""
@@ -115,7 +122,7 @@ class Table:
             return "empty"
         if position in self.chosen or column.problem:
             return None
-        if self._is_margin(position):
+        if self._is_margin(position) and (self._is_unnamed(position) or position > (self.target or 0)):
             return "margin"
         if position in self.categorical:
             return None
@@ -132,7 +139,7 @@ class Table:
 
     def notes(self) -> list[Message]:
         notes = [*self.grid.notes, *self.grid.row_notes]
-        if self.grid.encoding in (*CODE_PAGES, "cp950") and not self.grid.options.encoding:
+        if self.grid.encoding and not self.grid.encoding.startswith("utf") and not self.grid.options.encoding:
             words = self._words([column for column in self.used() if column.kind == "category"])
             key = "tables.encoding_guessed" if words else "tables.encoding_guessed_unseen"
             notes.append(Message(key, file=self.grid.short_name, encoding=self.grid.encoding, words=list(words)))

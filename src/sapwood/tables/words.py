@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-PADDING = " \t\r\n\0\u00a0\u2007\u2009\u200b\u202f\u3000\ufeff"
+PADDING = " \t\r\n\0\u00a0\u2007\u2009\u200b\u200e\u200f\u202a\u202c\u202d\u202f\u3000\ufeff"
 
 ALWAYS_MISSING = frozenset(
     {"?", "？", "\\N", "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"}
@@ -16,15 +16,16 @@ MISSING_AMONG_NUMBERS = frozenset(
     {"na", "n/a", "n.a.", "n.a", "nan", "-nan", "nat", "<na>", "null", "(null)", "none", "nil", "missing", "unknown"}
     | {"-", "--", "---", "–", "—", "——", "－", ".", "..", "...", "…", "/", "\\", "*", "??", "(blank)", "k.a."}
     | {"无", "空", "缺", "缺失", "未知", "不详", "暂无", "未测", "空值", "缺失值", "無", "不詳"}
+    | {"未填", "未填写", "未查", "未检", "未检测", "未记录", "无数据", "不适用", "缺考", "缺测", "／", "0000-00-00"}
 )
 """In lower case. Among text these are real values: NA is North America."""
 
-_WHOLE_WITH_POINT = re.compile(r"(?<=\d)\.0+$|(?<=[^\W\d])[.。]$")
+_UNMEANT = re.compile(r"(?<=\d)\.0+$|(?<=[^\W\d])[.。]$|(?<=[一-鿿]) (?=[一-鿿])")
 
 
 def tidy(text: str) -> str:
     """Return `text` without the differences of spacing, character width and ending that nobody means."""
-    return _WHOLE_WITH_POINT.sub("", " ".join(unicodedata.normalize("NFKC", text).strip(PADDING).split()))
+    return _UNMEANT.sub("", " ".join(unicodedata.normalize("NFKC", text).strip(PADDING).split()))
 
 
 def fold(text: str) -> str:

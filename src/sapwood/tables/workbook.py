@@ -4,7 +4,7 @@ import threading
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from itertools import islice
 from typing import Any
 
@@ -161,5 +161,7 @@ def _spell(cell: Any) -> str | None:
         return cell
     if isinstance(cell, bool):
         return "TRUE" if cell else "FALSE"
+    if isinstance(cell, timedelta) and cell.days > 0:
+        return f"{cell // timedelta(hours=1)}:{str(cell).partition(':')[2]}"
     # An error cell keeps its text, such as #N/A, in `value`.
     return str(plain_number(cell) if isinstance(cell, float) else getattr(cell, "value", cell))
