@@ -4,6 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from numbers import Integral
 from typing import Any, TypeVar
 
 from sapwood.errors import SapwoodError
@@ -25,8 +26,8 @@ class Abandoned(BaseException):
 
 def count_threads(n_jobs: int | None) -> int:
     """Return how many threads `n_jobs` stands for: None and -1 mean every core, -2 all but one."""
-    if n_jobs == 0:
-        raise SapwoodError("settings.zero_jobs")
+    if n_jobs == 0 or not (n_jobs is None or isinstance(n_jobs, Integral)):
+        raise SapwoodError("settings.bad_jobs", value=repr(n_jobs))
     if n_jobs is not None and n_jobs > 0:
         return n_jobs
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -65,3 +65,31 @@ def test_refitting_replaces_every_result():
     search.set_params(max_splits=3).fit(X, Y)
     assert len(search.cv_results_["params"]) == 3
     assert not hasattr(search, "feature_names_in_")
+
+
+def test_the_decision_path_counts_the_training_rows_of_each_node():
+    tree = TreeClassifier().fit(X, Y)
+    assert tree.decision_path(X).sum(axis=0).tolist() == tree.model_.tree.counts.sum(axis=1).tolist()
+
+
+def test_a_weight_may_name_a_class_that_a_fold_lacks():
+    assert TreeClassifier(class_weight={0: 1, 1: 2, 2: 3}).fit(X[:100], Y[:100]).model_.settings.class_weight == (1, 2)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"cv": [1, 2]},
+        {"cv": 10, "holdout": 0.3},
+        {"n_jobs": "2"},
+        {"class_order": 5},
+        {"categorical_features": 1.5},
+        {"min_samples_leaf": [0.3]},
+        {"keep_copies_together": "no"},
+        {"select": {"criterion": ["gini"]}},
+    ],
+    ids=str,
+)
+def test_a_misused_parameter_is_refused(options):
+    with pytest.raises(SapwoodError):
+        TreeSearchCV(**options).fit(X, Y)

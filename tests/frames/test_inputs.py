@@ -144,3 +144,17 @@ def test_a_new_value_of_the_wrong_type_is_named(trained, new, message):
     tree = TreeClassifier().fit([[trained], [None]], ["a", "b"])
     with pytest.raises(SapwoodError, match=message):
         tree.predict([[new]])
+
+
+@pytest.mark.parametrize("wrap", [pd.Categorical, pd.CategoricalIndex, pd.Index, pd.array])
+def test_pandas_arrays_and_indexes_serve_as_columns_and_classes(wrap):
+    assert TreeClassifier().fit({"k": wrap(["u", "v"])}, wrap(["b", "a"])).predict({"k": ["u", "v"]}).tolist() == [
+        "b",
+        "a",
+    ]
+
+
+@pytest.mark.parametrize("wrap", [list, lambda codes: pd.array(codes, "Int64"), pl.Series])
+def test_long_codes_stay_apart(wrap):
+    X = {"code": wrap([2**60, 2**60 + 1, None])}
+    assert TreeClassifier(categorical_features="code").fit(X, list("abc")).predict(X).tolist() == list("abc")

@@ -2,8 +2,9 @@
 
 import numpy as np
 import pytest
+from sklearn.datasets import load_iris
 
-from sapwood import TreeClassifier, read_table
+from sapwood import TreeClassifier, load, read_table
 
 J48 = {
     "weather.nominal": ((5, 8, 14), (5, 8, 14)),
@@ -42,3 +43,17 @@ def test_a_missing_value_blends_the_branches_by_their_training_weight():
 def test_a_cut_is_a_value_of_the_column_and_belongs_to_the_left():
     tree = TreeClassifier(algorithm="c45").fit([[1], [2], [3], [9], [10], [11]], list("aaabbb"))
     assert tree.predict([[3], [3.001]]).tolist() == ["a", "b"]
+
+
+def test_a_tied_blend_follows_the_order_of_the_classes(tmp_path):
+    TreeClassifier(algorithm="c45", class_order=["b", "a"]).fit([[0]] * 5 + [[1]] * 5, list("aaaaabbbbb")).save(
+        tmp_path / "m.json"
+    )
+    tree = load(tmp_path / "m.json")
+    assert (tree.predict([[None]]), tree.class_order) == (["b"], ["b", "a"])
+
+
+def test_weights_that_sum_to_one_give_the_usual_tree():
+    X, y = load_iris(return_X_y=True)
+    usual, weighted = (TreeClassifier(algorithm="c45").fit(X, y, weights) for weights in (None, np.full(150, 1 / 150)))
+    assert (usual.apply(X) == weighted.apply(X)).all()

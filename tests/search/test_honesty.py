@@ -158,3 +158,15 @@ def test_out_of_fold_answers_are_those_of_separate_fits():
         tree = TreeClassifier(**search.best_estimator_.get_params()).fit(X[~held], y[~held])
         assert (tree.predict(X[held]) == answers["prediction"].to_numpy()[held]).all()
         assert tree.predict_proba(X[held])[:, 1] == pytest.approx(answers["probability_1"].to_numpy()[held])
+
+
+@pytest.mark.parametrize("scoring", ["f1_macro", "f1_weighted", "precision_macro", "f1", "recall"])
+def test_noise_is_called_out_under_scores_that_reward_guessing(scoring):
+    notes = [" ".join(TreeSearchCV(scoring=scoring).fit(*noise(seed, 300)).notes_) for seed in range(10)]
+    assert sum("no better than" in each for each in notes) >= 9
+
+
+def test_copies_are_found_in_sparse_tables_but_not_among_a_few_products_sold_many_times():
+    rng = np.random.default_rng(0)
+    assert find_copies(Values(np.tile(rng.random((300, 100)) < 0.1, (2, 1)))) is not None
+    assert find_copies(Values(rng.random((30, 3))[rng.integers(30, size=2000)])) is None

@@ -1,6 +1,7 @@
 """Runs searches in the background, one at a time."""
 
 import logging
+import math
 import queue
 import threading
 from contextlib import ExitStack, suppress
@@ -133,7 +134,7 @@ class Worker:
             listener = Listener(notes.append, begin, lambda *trees: report(work.stage, trees))
             search = tune(work.job, self.storage.folder(run), self.threads, listener).search
         # A search that did without the compiler must not start it now.
-        with interpreted(not is_warm()):
+        with interpreted(0 if is_warm() else math.inf):
             run.outcome = keepsakes.outcome(search, notes)
             self.storage.save(run)
             work.decided.set()

@@ -96,6 +96,22 @@ class TreeEstimator(ClassifierMixin, BaseEstimator):
         """Return each row's class shares, in the order of `classes_`."""
         return self._answers(X).probabilities
 
+    def predict_log_proba(self, X: Any) -> Array:
+        with np.errstate(divide="ignore"):
+            return np.log(self.predict_proba(X))
+
+    def decision_path(self, X: Any) -> Any:
+        """Return a sparse matrix of rows by nodes that marks each row's way to the node at which it ends."""
+        from scipy.sparse import csr_array
+
+        tree, nodes = self._model.tree, self.apply(X)
+        starts = np.append(0, (tree.depth[nodes] + 1).cumsum())
+        path, places = np.empty(starts[-1], np.intp), starts[1:] - 1
+        while len(nodes):
+            path[places] = nodes
+            nodes, places = tree.parent[nodes[nodes > 0]], places[nodes > 0] - 1
+        return csr_array((np.ones(len(path), np.int64), path, starts), (len(starts) - 1, len(tree)))
+
     def apply(self, X: Any) -> Array:
         """Return the node at which each row ends. Nodes are numbered breadth-first from 0."""
         return descend(*self._tree_and_values(X), n_jobs=self.n_jobs)

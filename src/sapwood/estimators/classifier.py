@@ -100,6 +100,7 @@ class TreeClassifier(TreeEstimator):
             for j, column in enumerate(model.columns)
             if column.levels and not isinstance(column.levels[0], str | bool)
         ]
+        params["class_order"] = [classes[k] for k in model.tree.tie_order] or None
         estimator = cls(**params, categorical_features=coded or None, n_jobs=n_jobs)
         estimator._adopt(model, like)
         return estimator
@@ -136,7 +137,7 @@ class TreeClassifier(TreeEstimator):
         if (ccp_alpha is None) == (level is None) or (level is not None and level not in range(len(alphas))):
             raise SapwoodError("settings.alpha_or_level", last=len(alphas) - 1)
         alpha = check_option(
-            model.settings.algorithm, "ccp_alpha", ccp_alpha if level is None else alphas[level], (), 0
+            model.settings.algorithm, "ccp_alpha", ccp_alpha if level is None else alphas[int(level)], (), 0
         )
         settings = msgspec.structs.replace(model.settings, ccp_alpha=max(alpha, model.settings.ccp_alpha or 0))
         return self.from_model(prune_model(replace(model, settings=settings)), self.classes_, self.n_jobs)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sapwood.columns import Column, Level
 from sapwood.errors import SapwoodError
 from sapwood.export.conditions import branch_label, comparisons
-from sapwood.export.programs import about, class_shares, fill_template
+from sapwood.export.programs import about, class_shares, fill_template, tie_order
 from sapwood.export.splits import splits_of
 from sapwood.export.wording import one_line
 from sapwood.language import Language, say
@@ -22,6 +22,7 @@ def matlab_text(model: Model, lang: Language) -> str:
         "matlab",
         about="\n".join(map(_comment, about(model, "export.matlab_about", lang).splitlines())),
         classes="\n".join(_entries(model.target)),
+        tie_order=" ".join(str(k + 1) for k in tie_order(model)),
         columns="\n".join(_columns(model)),
         n_columns=len(model.columns),
         nodes="\n".join(_nodes(model, lang)),

@@ -1,6 +1,6 @@
 """What the exports that are programs have in common."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from string import Template
 from typing import Any
@@ -21,6 +21,10 @@ def about(model: Model, key: str, lang: Language, **values: Any) -> str:
 def fill_template(name: str, **parts: object) -> str:
     template = Path(__file__).parent / "templates" / f"{name}.txt"
     return Template(template.read_text("utf-8")).substitute(parts, tie=repr(TIE))
+
+
+def tie_order(model: Model) -> Sequence[int]:
+    return model.tree.tie_order or range(len(model.classes))
 
 
 def class_shares(tree: Tree, node: int) -> Iterator[tuple[int, float]]:

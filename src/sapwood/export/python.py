@@ -22,6 +22,7 @@ def python_text(model: Model, lang: Language) -> str:
         "python",
         about=about(model, "export.python_about", lang),
         classes=f"[{', '.join(map(_literal, model.classes))}]",
+        tie_order=f"[CLASSES[k] for k in {list(order)}]" if (order := model.tree.tie_order) else "CLASSES",
         columns="\n".join(f"    {column.name!r}: {column.kind!r}," for column in columns),
         nodes="\n".join(f"    {node}: {text}," for node, text in enumerate(nodes)),
         below=comparisons(model.tree.inclusive)[0],

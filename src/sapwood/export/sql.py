@@ -3,7 +3,7 @@
 import re
 
 from sapwood.errors import SapwoodError
-from sapwood.export.programs import about
+from sapwood.export.programs import about, tie_order
 from sapwood.export.sql_cases import case_expression
 from sapwood.export.sql_dialects import Speller
 from sapwood.export.sql_sums import blended_scores
@@ -11,7 +11,7 @@ from sapwood.export.sql_tests import Tests
 from sapwood.export.wording import one_line
 from sapwood.language import Language
 from sapwood.model.model import Model
-from sapwood.model.predict import TIE, first_best
+from sapwood.model.predict import TIE
 
 _MOST_BLENDED_CLASSES = 500
 
@@ -41,13 +41,14 @@ def _blending_select(tests: Tests, source: str, proba: bool) -> str:
         raise SapwoodError("export.sql_too_many_classes", count=len(model.classes), most=_MOST_BLENDED_CLASSES)
     scores, shown = blended_scores(tests), _share_names(tests)
     names = shown if dialect.scores == "returned" else [f"sapwood_score_{k}" for k in range(len(scores))]
-    named, best = _named(scores, names), _first_best(names, speller.classes(model.target), speller)
+    classes, order = speller.classes(model.target), tie_order(model)
+    named, best = _named(scores, names), _first_best([names[k] for k in order], [classes[k] for k in order], speller)
     if dialect.scores == "correlated":
         inner = ",\n  ".join(named)
-        prediction = _settle_ties(tests, f"(SELECT {best}\n  FROM (SELECT\n  {inner}\n  {dialect.fence}) AS t)")
+        prediction = f"(SELECT {best}\n  FROM (SELECT\n  {inner}\n  {dialect.fence}) AS t)"
         return _select([*_named(scores, shown) * proba, f"{prediction} AS prediction"], source)
     source = "\n".join(filter(None, ["(", _select(named, source), dialect.fence, ")"]))
-    prediction = f"{_settle_ties(tests, best)} AS prediction"
+    prediction = f"{best} AS prediction"
     if dialect.scores == "returned":
         return _select([prediction], source)
     return _select([*_named(names, shown) * proba, prediction], source, f"t.* EXCLUDE ({', '.join(names)})")
@@ -55,16 +56,6 @@ def _blending_select(tests: Tests, source: str, proba: bool) -> str:
 
 def _named(expressions: list[str], names: list[str]) -> list[str]:
     return [f"{expression} AS {name}" for expression, name in zip(expressions, names, strict=True)]
-
-
-def _settle_ties(tests: Tests, blended: str) -> str:
-    """A leaf may settle a tie by `class_order`, which a blend does not. Then unshared rows take the leaf's answer."""
-    tree, classes = tests.model.tree, tests.speller.classes(tests.model.target)
-    labels, shares = tree.nodes["label"], tree.probabilities
-    if (labels == first_best(shares))[tree.is_leaf].all():
-        return blended
-    own = [classes[label] if is_leaf else "NULL" for label, is_leaf in zip(labels, tree.is_leaf, strict=True)]
-    return f"COALESCE({case_expression(tests, own)}, {blended})"
 
 
 def _first_best(names: list[str], classes: list[str], speller: Speller) -> str:

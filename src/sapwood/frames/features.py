@@ -1,7 +1,7 @@
 """Encodes a table's columns: for training by what they hold, and for prediction by what the model was trained on."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date, datetime
 from numbers import Integral
 from typing import Any
@@ -10,7 +10,7 @@ import numpy as np
 
 from sapwood.columns import Column, plain_number
 from sapwood.errors import SapwoodError, suggestion
-from sapwood.frames.series import Coded, Measured, as_levels, is_number, read_series, seconds, sort_levels, spread
+from sapwood.frames.series import Coded, Measured, is_number, read_levels, read_series, seconds, sort_levels, spread
 from sapwood.frames.table import Frame, open_frame
 from sapwood.kernels.memory import Array
 from sapwood.model.model import Model
@@ -31,12 +31,11 @@ def encode_training(
         return Values(frame.matrix), tuple(Column(name, "number") for name in names), frozenset()
     arrays, columns, declared = [], [], set()
     for j, name in enumerate(names):
-        series = read_series(frame.column(j), name)
-        if isinstance(series, Measured) and j not in forced:
-            arrays.append(series.values)
-            columns.append(Column(name, series.kind))
+        coded = (read_levels if j in forced else read_series)(frame.column(j), name)
+        if isinstance(coded, Measured):
+            arrays.append(coded.values)
+            columns.append(Column(name, coded.kind))
             continue
-        coded = as_levels(series)
         if coded.declared:
             declared.add(j)
         else:
@@ -78,15 +77,15 @@ def encode_new(table: Any, model: Model, estimator: str = "the model", by_name: 
         )
     arrays = [np.broadcast_to(np.nan, frame.n_rows)] * len(model.columns)
     for j in model.tested_columns:
-        column = model.columns[j]
-        arrays[j] = encode_column(read_series(frame.column(places[j]), column.name), column)
+        arrays[j] = _encode_column(frame.column(places[j]), model.columns[j])
     return Values(arrays)
 
 
-def encode_column(series: Measured | Coded, column: Column) -> Array:
+def _encode_column(given: Any, column: Column) -> Array:
     if column.kind == "category":
-        coded = as_levels(series)
+        coded = read_levels(given, column.name)
         return spread(coded, level_places(coded.levels, column), _CODE)
+    series = read_series(given, column.name)
     if isinstance(series, Coded):
         return spread(series, [_measure(level, column) for level in series.levels])
     if (series.kind == "number") != (column.kind == "number") and not np.isnan(series.values).all():
@@ -128,7 +127,7 @@ def _chosen_places(chosen: Any, names: Sequence[str]) -> set[int]:
     """`chosen` holds names, places or one flag a column, as in scikit-learn."""
     if chosen is None or (isinstance(chosen, str) and chosen == "from_dtype"):
         return set()
-    items = [chosen] if isinstance(chosen, str | Integral) else list(chosen)
+    items = [chosen] if isinstance(chosen, str) or not isinstance(chosen, Iterable) else list(chosen)
     if len(items) == len(names) and all(isinstance(item, bool | np.bool_) for item in items):
         return {j for j, flag in enumerate(items) if flag}
     places = set()

@@ -63,7 +63,9 @@ def _from_polars(series: Any, name: str) -> Measured | Coded:
 
 
 def _from_pandas(series: Any, name: str) -> Measured | Coded:
-    dtype = series.dtype
+    import pandas as pd
+
+    series, dtype = series if isinstance(series, pd.Series) else pd.Series(series), series.dtype
     if dtype.name == "category":
         return Coded(series.cat.codes.to_numpy(), dtype.categories.tolist(), True)
     if isinstance(dtype, np.dtype) and dtype.kind != "O":
@@ -145,11 +147,14 @@ def _moments(values: Array) -> Measured:
     return Measured("datetime" if (values % SECONDS_PER_DAY > 0).any() else "date", values)
 
 
-def as_levels(series: Measured | Coded) -> Coded:
+def read_levels(given: Any, name: str) -> Coded:
     """Treat each distinct value as a level. Dates become their text."""
+    series = read_series(given, name)
     if isinstance(series, Coded):
         return series
     coded = _code_numbers(series.values)
+    if coded.levels and series.values.dtype.kind == "f" and max(-coded.levels[0], coded.levels[-1]) >= 2**53:
+        return code_objects(list(given))  # Long codes that had blanks among them were read as floats, and merged.
     if series.kind != "number":
         return Coded(coded.codes, list(map(Column("", series.kind).spell, coded.levels)))
     return Coded(coded.codes, [plain_number(level) if isinstance(level, float) else level for level in coded.levels])

@@ -7,7 +7,7 @@ import numpy as np
 
 from sapwood.columns import Column
 from sapwood.errors import SapwoodError
-from sapwood.frames.series import Coded, Measured, as_levels, code_objects, read_series, sort_levels
+from sapwood.frames.series import Coded, Measured, code_objects, read_levels, read_series, sort_levels
 from sapwood.kernels.memory import Array
 from sapwood.limits import MAX_CLASSES
 
@@ -24,6 +24,8 @@ def encode_classes(y: Any, n_rows: int) -> Classes:
     name = getattr(y, "name", None)
     name = name if isinstance(name, str) and name else "class"
     coded = _as_codes(y, name, n_rows)
+    if not n_rows:
+        raise SapwoodError("frames.no_rows", shape=(0,))
     if coded.codes.min() < 0:
         raise SapwoodError("frames.unlabelled", count=int((coded.codes < 0).sum()), row=int(coded.codes.argmin()))
     if any(isinstance(level, float) and not level.is_integer() for level in coded.levels):
@@ -72,7 +74,7 @@ def _as_codes(items: Any, name: str, n_rows: int) -> Coded:
     items = _one_a_row(items, name, n_rows)
     if isinstance(items, list | tuple) or (isinstance(items, np.ndarray) and items.dtype == object):
         return code_objects(items if isinstance(items, list | tuple) else items.tolist())
-    return as_levels(read_series(items, name))
+    return read_levels(items, name)
 
 
 def _one_a_row(items: Any, name: str, n_rows: int) -> Any:

@@ -4,35 +4,21 @@ Columns are searched from the node's histogram where it has one, and otherwise f
 floor under the best gain; a second pass then opens only the bins whose ceiling reaches that floor.
 """
 
-import numpy as np
-
-from sapwood.kernels import cuts
-from sapwood.kernels.criteria import gain_limit, gain_of, information, leaves_enough
-from sapwood.kernels.groups import (
-    copy_sums,
-    gather,
-    groups_from_histogram,
-    groups_from_rows,
-    missing_from_histogram,
-    zero_sums,
-)
+from sapwood.kernels.column_search import load_column, search_cuts, search_levels, set_pool, try_is_missing
+from sapwood.kernels.criteria import gain_limit, information
 from sapwood.kernels.memory import Array, Record, wide
-from sapwood.kernels.multiway import best_gain_ratio, charge_for_cuts, score_branches
+from sapwood.kernels.multiway import best_gain_ratio
 from sapwood.kernels.records import (
     BY_CUT,
-    BY_DECLARED_VALUE,
-    BY_SUBSET,
     C45_TIE,
     ENTROPY,
     GINI,
     INFORMATION,
     LEARN_SIDE,
-    LEFT,
     MASK_BITS,
     MISSING,
     NO_GAIN_FOUND,
     OWN_BRANCH,
-    POOL,
     SHARE_OUT,
     SIZE,
     TIE,
@@ -46,10 +32,6 @@ from sapwood.kernels.records import (
 )
 from sapwood.kernels.routing import IS_MISSING, LEAF, SHARE, STOP
 from sapwood.kernels.runtime import inlined, step
-from sapwood.kernels.sorting import sort_span
-from sapwood.kernels.subsets import search_subsets
-
-_C45_LARGEST_SIDE_LIMIT = 25.0
 
 
 @step
@@ -78,68 +60,23 @@ def search_node(
         opening = turn >= n_columns
         j = turn - n_columns if opening else turn
         column, found = table.columns[j], scratch.found[j]
-        binned = histogram.size > 0 and column["n_bins"] > 0
         if not opening:
             _reset(found)
         if (opening and not found["may_win"]) or (j < MASK_BITS and (node["constant"] >> j) & 1):
             continue
-
-        n_known = wide(0)
-        if binned:
-            missing_from_histogram(histogram, column, scratch)
-        else:
-            n_known = gather(rows, table.layout[j], table.labels, scratch, sorter)
-            sort_span(sorter, wide(0), n_known)
-        values, items = sorter.values[:n_known], sorter.items[:n_known]
-        has_missing = scratch.sums[MISSING, k + WEIGHT] > 0
-        if not _set_pool(column, has_missing, rules, table.xlogx, scratch):
+        n_sorted = load_column(j, rows, histogram, table, scratch, sorter)
+        found["saw_missing"] = scratch.sums[MISSING, k + WEIGHT] > 0
+        if not set_pool(column, found["saw_missing"], rules, table.xlogx, scratch):
             continue
-
-        both_sides = has_missing and rules["missing_policy"] == LEARN_SIDE and column["method"] == BY_CUT
-        n_groups = wide(0)
-        for side in range(1, -1 if both_sides else 0, -1):
-            if side:
-                zero_sums(scratch.sums[LEFT], k)
-            else:
-                copy_sums(scratch.sums[LEFT], scratch.sums[MISSING], k)
-            if binned:
-                n_groups = groups_from_histogram(histogram, column, table.edges, scratch)
-            if column["method"] != BY_CUT:
-                break
-            if not binned:
-                cuts.scan_rows(values, items, sorter.keys, side, found, table.labels, table.xlogx, scratch)
-                continue
-            if not opening:
-                cuts.scan_edges(n_groups, side, 1 - column["exact"], found, table.xlogx, scratch)
-            if column["exact"]:
-                continue
-            to_beat = (found["gain"] if rules["thorough"] else max(floor, found["gain"])) - 4 * tolerance
-            n_open = cuts.mark_open_bins(n_groups, to_beat, not opening, table.xlogx, scratch)
-            found["bounded"], found["may_win"] = 1 - rules["thorough"], found["may_win"] | (n_open > 0)
-            if opening and n_open:
-                cuts.scan_open_bins(rows, j, n_groups, n_open, side, table, scratch, sorter)
-
-        is_constant = (n_groups == 1 and column["exact"]) if binned else n_known > 0 and values[0] == values[-1]
-        if is_constant and not has_missing and j < MASK_BITS:
-            node["constant"] |= 1 << j
-        if column["method"] != BY_CUT:
-            if not binned:
-                n_groups = groups_from_rows(values, items, table.labels, scratch)
-            _list_levels(n_groups, column, scratch)
-            if column["method"] != BY_SUBSET:
-                score_branches(n_groups, column, found, table.xlogx, scratch)
-            elif orderings is not None:
-                learns_side, sides = (
-                    rules["missing_policy"] == LEARN_SIDE,
-                    scratch.found_branches[column["level_start"] :],
-                )
-                search_subsets(n_groups, learns_side, found, sides, table.xlogx, scratch, sorter, orderings)
-        elif rules["gain_ratio"] and found["gain"] > NO_GAIN_FOUND:
-            charge_for_cuts(found, table.xlogx, scratch)
-        if has_missing:
-            found["saw_missing"] = 1
+        if column["method"] == BY_CUT:
+            varies = search_cuts(j, opening, floor, rows, n_sorted, histogram, rules, table, scratch, sorter)
+        else:
+            varies = search_levels(j, n_sorted, histogram, rules, table, scratch, sorter, orderings)
+        if found["saw_missing"]:
             if rules["missing_policy"] == LEARN_SIDE or rules["missing_policy"] == OWN_BRANCH:
-                _try_is_missing(found, table.xlogx, scratch)
+                try_is_missing(found, table.xlogx, scratch)
+        elif not varies and j < MASK_BITS:
+            node["constant"] |= 1 << j
         floor = max(floor, found["gain"])
         if found["gain"] >= perfect and not (wants_every_column or histogram.size):
             n_columns = j + 1
@@ -177,49 +114,6 @@ def _reset(found: Record) -> None:
     found["level_count"] = found["rough"] = found["bounded"] = found["may_win"] = found["saw_missing"] = found[
         "passed_over"
     ] = 0
-
-
-@inlined
-def _set_pool(column: Record, has_missing: bool, rules: Record, xlogx: Array, scratch: Scratch) -> bool:
-    """Work out what a split of this column shares out and how small a side may be. Return whether it may split."""
-    scope, total, missing, pool = scratch.scope[0], scratch.sums[TOTAL], scratch.sums[MISSING], scratch.sums[POOL]
-    k, policy = scope["k"], rules["missing_policy"]
-    for j in range(k + INFORMATION + 1):
-        pool[j] = total[j]
-    if has_missing and policy != LEARN_SIDE:
-        for j in range(k + SIZE + 1):
-            pool[j] -= missing[j]
-        if policy == OWN_BRANCH:
-            pool[k + INFORMATION] -= information(missing, k, xlogx)
-        elif rules["criterion"] == ENTROPY:
-            pool[k + INFORMATION] = information(pool, k, xlogx)
-    scope["min_size"], scope["min_weight"], scope["gap"] = rules["min_leaf"], rules["min_weight"], column["gap"]
-    if rules["gain_ratio"]:
-        by_share = 0.1 * pool[k + WEIGHT] / rules["declared_classes"]
-        if column["method"] == BY_CUT and by_share > rules["min_leaf"] + C45_TIE:
-            scope["min_size"] = max(rules["min_leaf"], min(by_share, _C45_LARGEST_SIDE_LIMIT))
-        scope["min_size"] -= C45_TIE
-    return not (has_missing and policy == OWN_BRANCH and missing[k + SIZE] < rules["min_leaf"])
-
-
-@inlined
-def _list_levels(n_levels: int, column: Record, scratch: Scratch) -> None:
-    """Give each level a branch in the column's span of the `found_` arrays. Declared levels are there already."""
-    start = column["level_start"]
-    for level in range(0 if column["method"] == BY_DECLARED_VALUE else n_levels):
-        scratch.found_values[start + level], scratch.found_branches[start + level] = scratch.group_values[level], level
-
-
-@step
-def _try_is_missing(found: Record, xlogx: Array, scratch: Scratch) -> None:
-    """Offer the split of known from missing. It comes last, so it must be strictly better."""
-    scope, total, missing = scratch.scope[0], scratch.sums[TOTAL], scratch.sums[MISSING]
-    k = scope["k"]
-    if leaves_enough(scope, missing[k + SIZE], missing[k + WEIGHT], total):
-        candidate = gain_of(scope["criterion"], missing, total, k, xlogx)
-        if candidate > found["gain"] + scope["tolerance"]:
-            found["gain"], found["test"], found["missing"], found["rough"] = candidate, IS_MISSING, 1, 0
-            found["branches"], found["level_count"], found["low"] = 2, 0, np.inf
 
 
 @inlined

@@ -1,7 +1,7 @@
 """Reads the options that name classes: class weights, priors and costs."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from numbers import Real
 from typing import Any
 
@@ -23,7 +23,7 @@ def weights_by_class(option: str, value: Any, classes: Sequence[Level]) -> Any:
             raise SapwoodError("settings.unknown", option=option, value=value, hint=suggestion(value, [_EVEN[option]]))
         return value
     if isinstance(value, Mapping):
-        named = {place_of_class(option, name, classes): amount for name, amount in value.items()}
+        named = _by_place(option, value, classes)
         if option == "prior" and len(named) < len(classes):
             raise SapwoodError("settings.one_for_each_class", option=option, classes=list(classes))
         value = [named.get(place, 1.0) for place in range(len(classes))]
@@ -42,11 +42,10 @@ def cost_matrix(value: Any, classes: Sequence[Level]) -> tuple[tuple[float, ...]
         value = _named_rows(value)
     matrix = 1 - np.eye(len(classes))
     if isinstance(value, Mapping):
-        for name, row in value.items():
-            true = place_of_class("cost", name, classes)
+        for true, row in _by_place("cost", value, classes).items():
             if isinstance(row, Mapping):
-                for predicted, amount in row.items():
-                    matrix[true, place_of_class("cost", predicted, classes)] = _amount("cost", amount)
+                for predicted, amount in _by_place("cost", row, classes).items():
+                    matrix[true, predicted] = _amount("cost", amount)
             else:
                 matrix[true] *= _amount("cost", row)
     elif np.asarray(value, object).shape == matrix.shape:
@@ -72,13 +71,28 @@ def _named_rows(table: Any) -> dict[Any, dict[Any, Any]]:
     return {name: dict(zip(predicted, row, strict=True)) for name, *row in zip(true, *columns, strict=True)}
 
 
-def place_of_class(option: str, name: Any, classes: Sequence[Level]) -> int:
-    """A command line has only text, so the name "1" also finds the class 1."""
-    for matches in (lambda each: each == name, lambda each: str(each) == str(name)):
-        for place, each in enumerate(classes):
-            if matches(each):
-                return place
-    raise SapwoodError("settings.unknown_class", option=option, name=name, hint=suggestion(name, classes))
+def order_of_classes(names: Any, classes: Sequence[Level]) -> tuple[int, ...]:
+    """Return the places of the classes named and then of the rest, or nothing if that is their own order."""
+    if isinstance(names, str) or not isinstance(names, Iterable):
+        names = [names]
+    order = tuple(dict.fromkeys([*_by_place("class_order", dict.fromkeys(names), classes), *range(len(classes))]))
+    return () if order == tuple(range(len(classes))) else order
+
+
+def _by_place(option: str, by_name: Mapping[Any, Any], classes: Sequence[Level]) -> dict[int, Any]:
+    """Key a mapping by the classes' places. A command line has only text, so the name "1" also finds the class 1.
+
+    As in scikit-learn, a name that no row has is a slip unless every class is named: a fold may lack a rare one.
+    """
+    places = {str(name): place for place, name in enumerate(classes)} | {
+        name: place for place, name in enumerate(classes)
+    }
+    found = {name: places.get(name, places.get(str(name))) for name in by_name}
+    known = {place: by_name[name] for name, place in found.items() if place is not None}
+    for name, place in found.items():
+        if place is None and len(known) < len(classes):
+            raise SapwoodError("settings.unknown_class", option=option, name=name, hint=suggestion(name, classes))
+    return known
 
 
 def _amount(option: str, amount: Any) -> float:

@@ -13,7 +13,7 @@ from sapwood.frames.table import open_frame
 from sapwood.frames.targets import encode_classes, encode_weights
 from sapwood.kernels.memory import Array
 from sapwood.learn.bins import Bins, bin_table
-from sapwood.learn.class_options import place_of_class
+from sapwood.learn.class_options import order_of_classes
 from sapwood.limits import MAX_COLUMNS, MAX_LEVELS, MAX_ROWS, MAX_TREE_ENTRIES
 from sapwood.model.values import Values
 
@@ -31,8 +31,7 @@ class Dataset:
     declared_columns: frozenset[int] = frozenset()
     """The columns whose levels were declared, as in ARFF or an Enum, and not just found in the rows."""
     declared_classes: int | None = None
-    tie_order: Array | None = None
-    """The classes in the order in which they win ties, where that is not their own order."""
+    tie_order: tuple[int, ...] = ()
     _bins: Bins | None = None
 
     def __post_init__(self) -> None:
@@ -86,10 +85,6 @@ def make_dataset(
     levels = classes.column.levels
     if class_order is None and classes.declared:
         class_order = [level for level in classes.declared if level in levels]
-    tie_order = None
-    if class_order is not None:
-        listed = [place_of_class("class_order", name, levels) for name in class_order]
-        tie_order = np.array(list(dict.fromkeys([*listed, *range(len(levels))])))
     all_names = names or [f"x{j + 1}" for j in range(frame.n_columns)]
     values, columns, declared = encode_training(frame, all_names, categorical)
     return Dataset(
@@ -101,5 +96,5 @@ def make_dataset(
         named_columns=names is not None,
         declared_columns=declared,
         declared_classes=len(classes.declared) if classes.declared else None,
-        tie_order=tie_order,
+        tie_order=() if class_order is None else order_of_classes(class_order, levels),
     )

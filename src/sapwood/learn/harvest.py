@@ -8,9 +8,9 @@ from sapwood.kernels.records import SPLIT
 from sapwood.learn.cuts import observed_cuts, place_cut
 from sapwood.learn.grower import Grown
 from sapwood.learn.plan import Plan
+from sapwood.model.predict import first_best
 from sapwood.model.tree import CUT, NODE, Tree, make_leaves
 
-_LABEL_TIE = 1e-10
 _COPIED = ("cut", "test", "column", "branches", "missing", "level_count", "reason", "saw_missing")
 
 
@@ -40,7 +40,10 @@ def harvest(grown: Grown, plan: Plan, cuts_placed: bool = False) -> tuple[Tree, 
     weights = counts if scale is None else totals[:, 0] * scale
     nodes["label"] = _labels(weights, nodes["branches"], plan)
     values, branches, recipe = grown.level_values[levels], grown.level_branches[levels], plan.recipe
-    return Tree(nodes, values, branches, counts, weights, recipe.gain_ratio, recipe.unseen_stops), origins
+    tree = Tree(
+        nodes, values, branches, counts, weights, recipe.gain_ratio, recipe.unseen_stops, plan.dataset.tie_order
+    )
+    return tree, origins
 
 
 def place_cuts(columns: Array, lows: Array, highs: Array, plan: Plan) -> Array:
@@ -58,13 +61,10 @@ def place_cuts(columns: Array, lows: Array, highs: Array, plan: Plan) -> Array:
 
 def _labels(weights: Array, branches: Array, plan: Plan) -> Array:
     """Answer the class of least expected cost. A leaf that no row reached answers as its parent does."""
-    cost, order = plan.settings.cost, plan.dataset.tie_order
-    merit = weights if cost is None else -(weights @ np.array(cost))
-    if order is not None:
-        merit = merit[:, order]
-    best = merit.max(axis=1, keepdims=True)
-    labels = (merit >= best - _LABEL_TIE * np.abs(best)).argmax(axis=1)
+    merit = weights if plan.settings.cost is None else -(weights @ np.array(plan.settings.cost))
+    totals = np.abs(merit.sum(axis=1, keepdims=True))
+    labels = first_best(merit / np.where(totals > 0, totals, 1), plan.dataset.tie_order)
     if plan.declared_levels:
         empty = np.flatnonzero(~weights.any(axis=1))
         labels[empty] = labels[np.arange(len(branches)).repeat(branches)[empty - 1]]
-    return labels if order is None else order[labels]
+    return labels

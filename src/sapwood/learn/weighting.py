@@ -43,6 +43,9 @@ def weigh(dataset: Dataset, settings: Settings, rows: Array | None = None) -> We
     rows = rows[weights[rows] > 0]
     if not len(rows):
         raise SapwoodError("settings.no_weight")
+    if settings.algorithm == "c45":
+        # Its limits and its pruning take weights for numbers of rows, so weights that sum to 1 would leave one leaf.
+        weights /= min(1.0, weights[rows].mean())
     # The criteria raise weights to the fourth power, which must neither overflow nor vanish.
     exponent = math.frexp(weights[rows].max())[1]
     if abs(exponent) > 60:

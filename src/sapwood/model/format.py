@@ -61,6 +61,7 @@ class ModelFile(Header, forbid_unknown_fields=True):
     settings: Settings
     inclusive: bool
     unseen_stops: bool
+    tie_order: tuple[Index, ...]
     nodes: Annotated[list[Node], msgspec.Meta(min_length=1)]
     working: list[Working]
 

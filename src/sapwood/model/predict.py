@@ -14,7 +14,7 @@ _EVERY_ROW = np.empty(0, np.uint32)
 _NO_DETOURS = np.empty(0, np.int32)
 _ROWS_WORTH_THREADS = 50_000
 TIE = 1e-9
-"""Blended scores this close are tied, whatever order they were added in. The earlier class then wins."""
+"""Class shares this close are tied, whatever order they were added in."""
 
 
 @dataclass(frozen=True)
@@ -47,12 +47,18 @@ def answer(tree: Tree, values: Values, rows: Array | None = None, n_jobs: int | 
     blended = _blend(tree, values, shared.astype(np.uint32) if rows is None else rows[shared])
     index = ends.copy()
     index[shared] = len(tree) + np.arange(len(shared))
-    return Answers(ends, index, np.concatenate((labels, first_best(blended))), np.concatenate((probabilities, blended)))
+    return Answers(
+        ends,
+        index,
+        np.concatenate((labels, first_best(blended, tree.tie_order))),
+        np.concatenate((probabilities, blended)),
+    )
 
 
-def first_best(scores: Array) -> Array:
-    """Return the class that each line of blended scores answers."""
-    return (scores >= scores.max(axis=1, keepdims=True) - TIE).argmax(axis=1)
+def first_best(scores: Array, tie_order: tuple[int, ...]) -> Array:
+    """Return the class that each line of scores answers."""
+    is_best = scores >= scores.max(axis=1, keepdims=True) - TIE
+    return np.take(tie_order, is_best[:, tie_order].argmax(axis=1)) if tie_order else is_best.argmax(axis=1)
 
 
 def descend(

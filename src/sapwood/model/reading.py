@@ -90,7 +90,8 @@ def _tree(file: ModelFile) -> Tree:
     values = np.array([value for value, _ in levels], np.float64)
     level_branches = np.array([branch for _, branch in levels], np.int32)
     counts, weights = _amounts(file.nodes, len(file.target.levels))
-    return Tree(np.array(records, NODE), values, level_branches, counts, weights, file.inclusive, file.unseen_stops)
+    nodes = np.array(records, NODE)
+    return Tree(nodes, values, level_branches, counts, weights, file.inclusive, file.unseen_stops, file.tie_order)
 
 
 def _amounts(nodes: Sequence[Node], n_classes: int) -> tuple[np.ndarray, np.ndarray]:

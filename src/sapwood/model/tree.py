@@ -67,6 +67,8 @@ class Tree:
     inclusive: bool = False
     unseen_stops: bool = False
     """Whether a value that `levels` lacks stops at the node. Otherwise it is treated as missing."""
+    tie_order: tuple[int, ...] = ()
+    """The classes in the order in which they win ties, where that is not their own order."""
 
     def __post_init__(self) -> None:
         # Kernels check no bounds, so no tree exists unchecked, whatever its source.
@@ -190,7 +192,9 @@ class Tree:
         counts = self.counts[kept]
         weights = counts if self.weights is self.counts else self.weights[kept]
         values, branches = self.level_values[levels], self.level_branches[levels]
-        return Tree(nodes.compress(kept), values, branches, counts, weights, self.inclusive, self.unseen_stops)
+        return Tree(
+            nodes.compress(kept), values, branches, counts, weights, self.inclusive, self.unseen_stops, self.tie_order
+        )
 
 
 def make_leaves(nodes: Array, which: Array) -> None:
@@ -218,6 +222,8 @@ def _first_fault(tree: Tree) -> str | None:
     if tree.counts.ndim != 2 or tree.counts.shape != tree.weights.shape or len(tree.counts) != n_nodes:
         return "bad_counts"
     if nodes["label"].min() < 0 or nodes["label"].max() >= tree.counts.shape[1]:
+        return "bad_label"
+    if tree.tie_order and sorted(tree.tie_order) != list(range(tree.counts.shape[1])):
         return "bad_label"
     if not all(array.min() >= 0 and array.max() < 1e300 for array in (tree.counts, tree.weights)):
         return "bad_counts"

@@ -42,6 +42,7 @@ def encode_model(model: Model) -> bytes:
         settings=model.settings,
         inclusive=model.tree.inclusive,
         unseen_stops=model.tree.unseen_stops,
+        tie_order=model.tree.tie_order,
         nodes=_nodes(model.tree),
         working=list(model.working.values()),
     )

@@ -16,6 +16,8 @@ _CLUSTERING = 6
 _FEWEST_REPEATED = 3
 _FEWEST_DISTINCT = 20
 """A table of fewer distinct rows is coarse, whatever its columns."""
+_KIND_SIZE = 20
+"""Rows that recur this often, some more than others, are kinds of thing (such as products) that were met many times."""
 
 
 def find_copies(values: Values) -> Array | None:
@@ -31,12 +33,14 @@ def find_copies(values: Values) -> Array | None:
     n_repeated = np.count_nonzero(sizes > 1)
     if n_repeated < _FEWEST_REPEATED or len(distinct) < _FEWEST_DISTINCT:
         return None
+    if np.median(sizes) >= _KIND_SIZE and sizes.min() < sizes.max():
+        return None
 
     if_independent, from_near_pairs = values.n_rows**2 / 2, 0.0
     for j in range(values.n_columns):
         column = values.column(j)[firsts]
         own_hashes = _hash(column, j)
-        agreement = max(_count_pairs(own_hashes) / math.comb(len(firsts), 2), _coarseness(values.column(j)))
+        agreement = max(_count_pairs(own_hashes) / math.comb(len(firsts), 2), _coarseness(column))
         if_independent *= agreement
         odds = _CLUSTERING * agreement / max(1 - agreement, 0.1)
         from_near_pairs += _count_pairs(distinct - own_hashes) * odds
@@ -47,11 +51,10 @@ def find_copies(values: Values) -> Array | None:
 
 def _coarseness(column: Array) -> float:
     """Return about how often two values would agree, going by the column's finest step and its spread."""
-    known = np.sort(column[np.isfinite(column)]).astype(np.float64) / 4
-    steps = np.diff(known)
-    if not steps.any():
-        return 1.0
-    step, spread = steps[steps > 0].min(), known[3 * len(known) // 4] - known[len(known) // 4]
+    known = np.unique(column[np.isfinite(column)].astype(np.float64) / 4)
+    if len(known) < 2:
+        return 1 / 2  # It may still be missing or infinite.
+    step, spread = np.diff(known).min(), known[3 * len(known) // 4] - known[len(known) // 4]
     return float(step / (step + 2 * spread))
 
 

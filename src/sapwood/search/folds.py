@@ -100,7 +100,10 @@ def make_folds(
 def given_folds(pairs: Iterable[Any], n_rows: int, groups: Array | None = None) -> Folds:
     """Take the user's pairs of training and held-out rows as they are."""
     trains, tests = [], []
-    for train, test in pairs:
+    for pair in pairs:
+        if not hasattr(pair, "__len__") or len(pair) != 2:
+            raise SapwoodError("search.bad_folds", rows=n_rows)
+        train, test = pair
         trains.append(_row_numbers(train, n_rows))
         tests.append(_row_numbers(test, n_rows))
     if not tests:
@@ -126,6 +129,12 @@ def _check(validation: Validation) -> None:
     ):
         if not isinstance(value, Integral) or isinstance(value, bool) or value < least:
             raise SapwoodError("settings.not_a_count", option=option, value=repr(value), least=least)
+    if not isinstance(validation.keep_copies_together, bool | np.bool_):
+        raise SapwoodError(
+            "settings.not_a_switch", option="keep_copies_together", value=repr(validation.keep_copies_together)
+        )
+    if validation.holdout is not None and validation.folds != Validation.folds:
+        raise SapwoodError("cli.not_together", first="holdout", second="cv")
     if validation.seed >= 2**32:
         raise SapwoodError("search.large_seed", limit=2**32 - 1)
     if validation.folds * validation.repeats > MOST_FOLDS:

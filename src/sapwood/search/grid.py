@@ -11,7 +11,6 @@ import msgspec
 import numpy as np
 
 from sapwood.errors import SapwoodError
-from sapwood.learn.algorithms import CRITERION_ALIASES
 from sapwood.learn.dataset import Dataset
 from sapwood.learn.fit import fit_model
 from sapwood.learn.options import check_option, recipe_of, resolve
@@ -50,8 +49,13 @@ class Grid:
 
     def find(self, wanted: Mapping[str, Any]) -> int:
         """Return the one cell that has the `wanted` values."""
-        wanted = {name: CRITERION_ALIASES.get(value, value) for name, value in wanted.items()}
-        matches = [cell for cell, params in enumerate(self.params) if wanted.items() <= params.items()]
+        if "criterion" in wanted:
+            wanted = {**wanted, "criterion": check_option(self.base.algorithm, "criterion", wanted["criterion"], (), 0)}
+        matches = [
+            place
+            for place, cell in enumerate(self.cells)
+            if all(hasattr(cell, name) and getattr(cell, name) == value for name, value in wanted.items())
+        ]
         if len(matches) != 1:
             raise SapwoodError("search.no_such_cell", count=len(matches), axes=list(self.axes))
         return matches[0]
@@ -96,6 +100,8 @@ def make_grid(
     def checked(option: str, value: Any) -> Any:
         if value is None:
             return getattr(resolve(algorithm, {}, classes, dataset.n_rows), option)
+        if option.startswith("min_samples") and isinstance(value, float):
+            raise SapwoodError("search.fraction_in_search", option=option)
         return check_option(algorithm, option, value, classes, dataset.n_rows)
 
     axes = {option: tuple(dict.fromkeys(checked(option, value) for value in values)) for option, values in axes.items()}

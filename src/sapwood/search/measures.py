@@ -44,6 +44,17 @@ class Measure:
         """Return a score as `title` names it."""
         return 0.0 - score if self.is_loss else score
 
+    def best_blind_score(self, truth: Array) -> float:
+        """Return the best score of guessing: always one class, by the classes' shares, or evenly.
+
+        Under F1 and its kin, that beats always giving the commonest class. Otherwise it does not, and this is -inf.
+        """
+        if self.terms != "predictions":
+            return -np.inf
+        guesses = np.vstack((np.eye(len(truth)), truth / truth.sum(), np.full(len(truth), 1 / len(truth))))
+        sums = np.hstack((guesses * (truth.sum() - truth), guesses * truth))
+        return float(np.fmax.reduce(self.score(sums, truth[None]), initial=-np.inf))
+
     def score(self, sums: Array, truth: Array) -> Array:
         """`truth` is the weight of each true class."""
         with np.errstate(divide="ignore", invalid="ignore"):

@@ -182,12 +182,15 @@ class Search:
         if np.isnan(self.scores).all():
             return [Message("search.all_undefined", score=self.measure.title)]
         expected, name = self.expected_score, self.dataset.target.levels[self.baseline_class]
-        if expected.low > self.baseline + TIE:
+        blind = max(self.baseline, self.measure.best_blind_score(self.board.strands[0].pooled.truth()))
+        if expected.low > blind + TIE:
             return []
+        rival = (
+            Message("search.always", name=name) if expected.low <= self.baseline + TIE else Message("search.guessing")
+        )
+        against = self.baseline if expected.low <= self.baseline + TIE else blind
         return [
-            Message(
-                "search.no_better" if expected.value <= self.baseline + TIE else "search.not_clearly_better", name=name
-            )
+            Message("search.no_better" if expected.value <= against + TIE else "search.not_clearly_better", rival=rival)
         ]
 
 
