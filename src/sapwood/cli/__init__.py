@@ -1,5 +1,6 @@
 """The `sapwood` command. Each command's module only adapts its arguments, and loads only when it is run."""
 
+import ctypes
 import os
 import signal
 import sys
@@ -13,6 +14,7 @@ from sapwood.errors import SapwoodError
 from sapwood.language import Message
 
 _MISTAKE, _INTERRUPTED, _BROKEN_PIPE = 2, 130, 141
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
 def main() -> NoReturn:
@@ -21,6 +23,7 @@ def main() -> NoReturn:
             stream.reconfigure(errors="backslashreplace")  # A console's code page may lack the user's letters.
     # Ending by exception lets half-written files be removed.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    _return_freed_memory()
     status = run(sys.argv[1:])
     # Python's own exit would tear down every library first, and wait for a kernel that Ctrl-C left running.
     sys.stderr.flush()
@@ -64,3 +67,10 @@ def _limit_threads(jobs: int | None) -> None:
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if jobs is not None and jobs > 0 and "polars" not in sys.modules:
         os.environ["POLARS_MAX_THREADS"] = str(jobs)
+
+
+def _return_freed_memory() -> None:
+    """glibc learns to keep freed blocks of up to 32 MB for each thread, which held 0.8 GB idle on ten million rows."""
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(_M_MMAP_THRESHOLD, 4 * 1024**2)
+        mallopt(_M_TRIM_THRESHOLD, 32 * 1024**2)

@@ -11,31 +11,26 @@ from sapwood.learn.plan import Plan
 from sapwood.model.predict import first_best
 from sapwood.model.tree import CUT, NODE, Tree, make_leaves
 
-_COPIED = ("cut", "test", "column", "branches", "missing", "level_count", "reason", "saw_missing")
+_COPIED = ("test", "column", "branches", "missing", "level_count", "reason", "saw_missing")
 
 
 def harvest(grown: Grown, plan: Plan, cuts_placed: bool = False) -> tuple[Tree, Array]:
     """Return the tree, and for each of its nodes the place of its record in `grown`."""
     origins = np.empty(len(grown.nodes), np.int64)
     origins = origins[: list_breadth_first(grown.nodes, origins)]
-    records, totals = grown.nodes.take(origins), grown.totals.take(origins, axis=0)
+    records, totals = grown.nodes, grown.totals.take(origins, axis=0)
     nodes = np.zeros(len(origins), NODE)
     for name in _COPIED:
-        nodes[name] = records[name]
-    make_leaves(nodes, records["reason"] != SPLIT)
+        nodes[name] = records[name][origins]
+    make_leaves(nodes, nodes["reason"] != SPLIT)
     is_cut = nodes["test"] == CUT
-    nodes["cut"] = 0
-    cut = (
-        records["low"][is_cut]
-        if cuts_placed
-        else place_cuts(records["column"][is_cut], records["low"][is_cut], records["cut"][is_cut], plan)
-    )
-    nodes["cut"][is_cut] = cut
+    columns, lows, highs = (records[name][origins[is_cut]] for name in ("column", "low", "cut"))
+    nodes["cut"][is_cut] = lows if cuts_placed else place_cuts(columns, lows, highs, plan)
 
     level_count = nodes["level_count"]
     levels = np.arange(level_count.sum())
     if len(levels):
-        levels += (records["level_start"] - (level_count.cumsum() - level_count)).repeat(level_count)
+        levels += (records["level_start"][origins] - (level_count.cumsum() - level_count)).repeat(level_count)
     counts, scale = np.ascontiguousarray(totals[:, -1]), plan.weighting.scale
     weights = counts if scale is None else totals[:, 0] * scale
     nodes["label"] = _labels(weights, nodes["branches"], plan)

@@ -19,7 +19,7 @@ _MANY_LEVELS = 0.3
 """C4.5 leaves a column with this many levels a row out of its average gain."""
 _C45_GAP, _C45_NARROW = 1e-5, 1e-3
 """C4.5 cuts only between values more than the gap apart. We spare narrow columns, which that would leave unused."""
-_EXACT_BIN_COST, _INEXACT_BIN_COST = 0.2, 0.4
+_EXACT_BIN_COST, _INEXACT_BIN_COST = 0.2, 0.25
 """What one bin of one class costs at a node, in rows sorted."""
 
 

@@ -109,9 +109,9 @@ def sum_terms(grouped: Grouped, terms: Terms, cost: Array | None, entries: Entri
             all_slots[:], all_amounts[:] = slots, amounts
             add_terms(entries.buckets, entries.groups, entries.weights, all_slots, all_amounts, sums)
         by_cells.append(sums)
-    keys = entries.buckets * n_classes + grouped.classes.take(entries.groups)
-    truth = np.bincount(keys, entries.weights, entries.n_buckets * n_classes)
-    return np.concatenate(by_cells, axis=1), truth.reshape(-1, 1, n_classes)
+    truth, classes = np.zeros((entries.n_buckets, 1, n_classes)), grouped.classes.astype(np.int32)[:, None]
+    add_terms(entries.buckets, entries.groups, entries.weights, classes, np.ones((n_groups, 1)), truth)
+    return np.concatenate(by_cells, axis=1), truth
 
 
 def _terms(grouped: Grouped, terms: Terms, cost: Array | None) -> Iterator[tuple[Array | int, Array | float]]:

@@ -71,13 +71,16 @@ def resample(board: Scoreboard, dataset: Dataset, folds: Folds, seed: int) -> Re
     generator, rows = np.random.default_rng(seed), np.concatenate(folds.tests)
     weights = np.ones(len(rows)) if dataset.weights is None else dataset.weights[rows]
     units = rows if folds.units is None else folds.units[rows]
-    present = np.bincount(units, weights) > 0
+    present = np.zeros(dataset.n_rows, np.bool_)
+    present[units] = weights > 0 if folds.units is None else True
     n_units = max(1, int(np.count_nonzero(present)))
     n_sums = len(board.scores) * count_sums(board.measure.terms, dataset.n_classes)
     n_blocks = min(n_units, _MOST_BLOCKS, max(_FEWEST_BLOCKS, _MOST_SUMS // n_sums))
-    block_of_unit = np.zeros(len(present), np.int32)
-    block_of_unit[present] = generator.permutation(np.count_nonzero(present)) % n_blocks
-    blocks = block_of_unit[units]
+    dealt = np.arange(np.count_nonzero(present), dtype=np.int32)
+    generator.shuffle(dealt)
+    blocks = np.zeros(dataset.n_rows, np.int32)
+    blocks[present] = dealt % n_blocks
+    blocks = blocks[units]
     sums, truth = board.sums([Entries(blocks, each.pooled.group_of_row, weights, n_blocks) for each in board.strands])
 
     draws = generator.multinomial(n_blocks, np.full(n_blocks, 1 / n_blocks), _SAMPLES).astype(np.float64)

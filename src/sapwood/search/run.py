@@ -26,6 +26,7 @@ Progress = Callable[[int, int], None]
 _LEAP = 6
 """How much further each round of a self-extending search looks. A tree's cost grows only with the log of its size."""
 _SCOUTING_MARGIN = 1.2
+_ROWS_WORTH_SCOUTING = 30_000
 
 
 @dataclass(frozen=True)
@@ -101,14 +102,18 @@ def _extend(grid: Grid, rounds: _Rounds, n_rows: int) -> tuple[Grid, Scoreboard]
         is_full = n_lines * len(size_ladder(_LEAP * sizes[-1])) > MAX_GRID_CELLS
         return len(sizes) - 1 if last is None and is_full else last
 
-    sizes = size_ladder(math.sqrt(n_rows))
+    def scouted(reach: float, least: float) -> list[int]:
+        """One fold looks ahead, so that the others are seldom grown again."""
+        while True:
+            sizes = size_ladder(reach)
+            if (last := last_worth_trying(sizes, rounds.score(grid.with_sizes(sizes), n_folds=1))) is not None:
+                return size_ladder(max(least, _SCOUTING_MARGIN * sizes[last]))
+            reach = _LEAP * sizes[-1]
+
+    reach = math.sqrt(n_rows)
+    sizes = size_ladder(reach) if n_rows < _ROWS_WORTH_SCOUTING else scouted(reach, 0)
     while (last := last_worth_trying(sizes, board := rounds.score(grid.with_sizes(sizes)))) is None:
         del board
-        # One fold scouts ahead, so that the others are seldom grown more than twice.
-        least = 2 * sizes[-1]
-        while last is None:
-            sizes = size_ladder(_LEAP * sizes[-1])
-            last = last_worth_trying(sizes, rounds.score(grid.with_sizes(sizes), n_folds=1))
-        sizes = size_ladder(max(least, _SCOUTING_MARGIN * sizes[last]))
+        sizes = scouted(_LEAP * sizes[-1], 2 * sizes[-1])
     places = board.places.reshape(n_lines, -1)[:, : last + 1].ravel()
     return grid.with_sizes(sizes[: last + 1]), replace(board, places=places)
