@@ -33,8 +33,6 @@ def random(shape):
 
 
 def categories(n_levels):
-    """scikit-learn can only take the codes as numbers, which is an easier job."""
-
     def table(n):
         X, y = continuous(n)
         codes = (X[:, :5].argsort(axis=0).argsort(axis=0) * n_levels // n) * 7919 % n_levels
@@ -55,10 +53,12 @@ def fitting(table=continuous, weighted=False, ours=(), peer=(), **shared):
     return job
 
 
-def predicting(table=continuous, method="predict", **ours):
+def predicting(table=continuous, method="predict", peer=(), **ours):
     def job(n):
         X, y = table(n)
-        trees = (tree.fit(X[:5000], y[:5000]) for tree in (DecisionTreeClassifier(), TreeClassifier(**ours)))
+        trees = (
+            tree.fit(X[:5000], y[:5000]) for tree in (DecisionTreeClassifier(**dict(peer)), TreeClassifier(**ours))
+        )
         return [quickly(partial(getattr(tree, method), X)) for tree in trees]
 
     return job
@@ -81,7 +81,9 @@ HUNDRED_CLASSES = relabelled(
 )
 TEXT_LABELS = relabelled(lambda _, y: np.array(["yes", "no"], object)[y])
 FIVE_CLASSES, ENTROPY = partial(continuous, n_classes=5), {"criterion": "entropy"}
-FIVE_CATEGORIES = {"categorical_features": range(5)}
+FIVE_CATEGORIES = {"categorical_features": [0, 1, 2, 3, 4]}
+# scikit-learn has categories from 1.10, of up to 255 levels. Otherwise it cuts the codes as numbers, an easier job.
+PEER_CATEGORIES = FIVE_CATEGORIES if hasattr(DecisionTreeClassifier(), "categorical_features") else {}
 CASES = {
     "Fit: NumPy": fitting(),
     "Fit: NumPy, column order": fitting(changed(np.asfortranarray)),
@@ -102,7 +104,7 @@ CASES = {
     "Fit: weights, entropy": fitting(weighted=True, **ENTROPY),
     "Fit: costs": fitting(ours={"cost": {0: 5}}, peer={"class_weight": {0: 5, 1: 1}}),
     "Fit: 30% missing": fitting(MISSING),
-    "Fit: 10 levels": fitting(categories(10), ours=FIVE_CATEGORIES),
+    "Fit: 10 levels": fitting(categories(10), ours=FIVE_CATEGORIES, peer=PEER_CATEGORIES),
     "Fit: 5,000 levels": fitting(categories(5000), ours=FIVE_CATEGORIES),
     "Fit: 100 classes": fitting(HUNDRED_CLASSES),
     "Fit: 100 classes, entropy": fitting(HUNDRED_CLASSES, **ENTROPY),
@@ -119,7 +121,7 @@ CASES = {
     "Predict: probabilities": predicting(method="predict_proba"),
     "Predict: text labels": predicting(TEXT_LABELS),
     "Predict: 30% missing": predicting(MISSING),
-    "Predict: 10 levels": predicting(categories(10), **FIVE_CATEGORIES),
+    "Predict: 10 levels": predicting(categories(10), peer=PEER_CATEGORIES, **FIVE_CATEGORIES),
     "Search: default, sizes extending": searching(),
     "Search: and expected_score": searching(then=lambda search: search.expected_score_),
     **{

@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import polars as pl
-from timing import print_table, seconds, spell
 
+from benchmarks.timing import print_table, seconds, spell
 from sapwood import read_table
 
 ROWS = 1_000_000
