@@ -65,7 +65,7 @@ def test_no_kind_of_input_compiles_a_kernel_again():
             TreeClassifier(algorithm="c45", class_weight="balanced"),
         ):
             estimator.fit(table, y).predict(table)
-    assert len(growth.grow.dispatcher.signatures) <= 2  # With and without the search for subsets.
+    assert len(growth.grow.dispatcher.signatures) == 1
     assert len(routing.descend.dispatcher.signatures) == 1
 
 

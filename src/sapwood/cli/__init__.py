@@ -4,7 +4,9 @@ import ctypes
 import os
 import signal
 import sys
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 from typing import NoReturn
 
@@ -15,14 +17,15 @@ from sapwood.language import Message
 
 _MISTAKE, _INTERRUPTED, _BROKEN_PIPE = 2, 130, 141
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+_interrupted = threading.Event()
 
 
 def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")  # A console's code page may lack the user's letters.
-    # Ending by exception lets half-written files be removed.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, _interrupt)
     _return_freed_memory()
     status = run(sys.argv[1:])
     # Python's own exit would tear down every library first, and wait for a kernel that Ctrl-C left running.
@@ -41,7 +44,7 @@ def run(words: Sequence[str]) -> int:
             return 0
         console.quiet, console.json = arguments.quiet, arguments.json
         _limit_threads(getattr(arguments, "jobs", None))
-        with console:
+        with _interruption_kept(), console:
             import_module(f"sapwood.cli.{arguments.command}").run(arguments, console)
         sys.stdout.flush()
     except SapwoodError as error:
@@ -59,6 +62,23 @@ def run(words: Sequence[str]) -> int:
         console.error(Message("cli.system_error", reason=str(error)))
         return _MISTAKE
     return 0
+
+
+def _interrupt(*_: object) -> NoReturn:
+    """Ending by exception lets half-written files be removed."""
+    _interrupted.set()
+    raise KeyboardInterrupt
+
+
+@contextmanager
+def _interruption_kept() -> Iterator[None]:
+    """A library that is interrupted inside a call back into Python may raise an error of its own instead."""
+    try:
+        yield
+    except BaseException as error:
+        if _interrupted.is_set():
+            raise KeyboardInterrupt from error
+        raise
 
 
 def _limit_threads(jobs: int | None) -> None:

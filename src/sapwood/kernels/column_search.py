@@ -134,7 +134,7 @@ def search_levels(
     table: Table,
     scratch: Scratch,
     sorter: Sorter,
-    orderings: Orderings | None,
+    orderings: Orderings,
 ) -> bool:
     """Put the levels and their branches in the column's span of the `found_` arrays. Return whether it has two."""
     column, found = table.columns[j], scratch.found[j]
@@ -149,7 +149,7 @@ def search_levels(
             values[level], branches[level] = scratch.group_values[level], level
     if column["method"] != BY_SUBSET:
         score_branches(n_levels, column, found, table.xlogx, scratch)
-    elif orderings is not None:
+    else:
         learns_side = rules["missing_policy"] == LEARN_SIDE
         search_subsets(n_levels, learns_side, found, branches, table.xlogx, scratch, sorter, orderings)
     return n_levels > 1

@@ -45,9 +45,7 @@ _SPARE_SLOT = 0
 
 
 @kernel
-def grow(
-    table: Table, growth: Growth, rows: Rows, scratch: Scratch, sorter: Sorter, orderings: Orderings | None
-) -> int:
+def grow(table: Table, growth: Growth, rows: Rows, scratch: Scratch, sorter: Sorter, orderings: Orderings) -> int:
     """Grow until `DONE`, or until it is time to look for Ctrl-C (`PAUSED`), or an array is full (`NEEDS_ROOM`)."""
     rules, progress, nodes = growth.rules[0], growth.progress[0], growth.nodes
     while progress["n_planted"] < progress["n_roots"]:

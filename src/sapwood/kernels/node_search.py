@@ -44,12 +44,9 @@ def search_node(
     table: Table,
     scratch: Scratch,
     sorter: Sorter,
-    orderings: Orderings | None,
+    orderings: Orderings,
 ) -> int:
-    """Fill `scratch.found` and return the winning column, or -1. `histogram` is empty if the node has none.
-
-    `orderings` is None for a table with no column to split by subsets, which then never compiles that search.
-    """
+    """Fill `scratch.found` and return the winning column, or -1. `histogram` is empty if the node has none."""
     _enter(rows.size, class_weights, rules, table.xlogx, scratch)
     k, tolerance = scratch.scope[0]["k"], scratch.scope[0]["tolerance"]
     perfect = gain_limit(rules["criterion"], class_weights, table.xlogx) - tolerance

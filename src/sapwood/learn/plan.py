@@ -7,7 +7,7 @@ import numpy as np
 
 from sapwood.kernels import records
 from sapwood.kernels.memory import Array
-from sapwood.kernels.records import BY_CUT, BY_DECLARED_VALUE, BY_SUBSET, BY_VALUE, Table
+from sapwood.kernels.records import BY_CUT, BY_DECLARED_VALUE, BY_VALUE, Table
 from sapwood.learn.algorithms import ALGORITHMS, CRITERIA, Recipe
 from sapwood.learn.dataset import Dataset
 from sapwood.learn.weighting import Weighting, weigh
@@ -35,10 +35,6 @@ class Plan:
     """By column, the most levels that a node can hold, with one more for missing values. 0 where it is cut."""
     declared_levels: dict[int, Array]
     shares_rows: bool
-
-    @property
-    def splits_subsets(self) -> bool:
-        return self.recipe.categories == BY_SUBSET and bool(self.level_room.any())
 
 
 def make_plan(dataset: Dataset, settings: Settings, rows: Array | None = None, thorough: bool = False) -> Plan:

@@ -65,7 +65,7 @@ def make_growth(plan: Plan, roots: Array, n_nodes: int, n_working: int) -> Growt
     )
 
 
-def make_scratch(plan: Plan, largest_node: int) -> tuple[Scratch, Sorter, Orderings | None]:
+def make_scratch(plan: Plan, largest_node: int) -> tuple[Scratch, Sorter, Orderings]:
     n_classes = plan.dataset.n_classes
     n_levels = min(int(plan.rules[0]["most_levels"]), largest_node) + 2
     n_groups, n_sums = max(_BIN_ROOM, n_levels), n_classes + records.INFORMATION + 1
@@ -91,8 +91,6 @@ def make_scratch(plan: Plan, largest_node: int) -> tuple[Scratch, Sorter, Orderi
     )
     size = largest_node + 2
     sorter = Sorter(np.empty(size), np.empty(size, np.uint32), np.empty(size), *np.empty((3, size), np.uint32))
-    if not plan.splits_subsets:
-        return scratch, sorter, None
     orders, positions = np.empty((n_classes, n_levels), np.uint32), np.empty(n_classes, np.int64)
     return scratch, sorter, Orderings(orders, positions, np.empty((2, n_classes)), np.empty(n_levels, np.bool_))
 
