@@ -4,7 +4,7 @@ import difflib
 from collections.abc import Iterable
 from typing import Any
 
-from sapwood.language import Message
+from sapwood.language import Message, abridged
 
 
 class SapwoodError(ValueError):
@@ -22,4 +22,4 @@ def suggestion(name: object, known: Iterable[object]) -> Message:
     nearest = difflib.get_close_matches(str(name).casefold(), folded, n=1)
     if nearest:
         return Message("common.did_you_mean", name=folded[nearest[0]])
-    return Message("common.choices", names=names[:20] + ["…"] * (len(names) > 20))
+    return Message("common.choices", names=abridged(names, 20))

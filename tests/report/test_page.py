@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import polars as pl
@@ -36,7 +37,7 @@ def test_a_rerun_gives_the_same_bytes():
 
 def test_a_cell_picked_by_hand_becomes_the_subject():
     search = iris_search()
-    html = build_report(search, Provenance(), "en", chosen=65)
+    html = build_report(replace(search, select="named", named_cell=65), Provenance(), "en")
     assert "(entropy, at most 6 splits) was picked by hand" in html
     assert html.count('data-test="rule"') == search.refit(65).tree.n_leaves
 

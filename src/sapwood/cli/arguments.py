@@ -7,11 +7,11 @@ from typing import Any, TypeVar
 
 from sapwood.errors import SapwoodError, suggestion
 from sapwood.learn.options import OPTIONS
+from sapwood.plot.figures import FORMATS
 from sapwood.tables import ReadOptions, Roles, read_table
 from sapwood.workflow.jobs import Data
 
 Record = TypeVar("Record")
-_PICTURE_FORMATS = ("png", "svg", "pdf")
 
 
 def filled(kind: type[Record], arguments: Namespace) -> Record:
@@ -41,10 +41,8 @@ def input_files(arguments: Namespace) -> list[str]:
 def picture_formats(arguments: Namespace) -> list[str]:
     formats = [name.lower().lstrip(".") for name in arguments.pictures]
     for name in formats:
-        if name not in _PICTURE_FORMATS:
-            raise SapwoodError(
-                "settings.unknown", option="--pictures", value=name, hint=suggestion("", _PICTURE_FORMATS)
-            )
+        if name not in FORMATS:
+            raise SapwoodError("settings.unknown", option="--pictures", value=name, hint=suggestion("", FORMATS))
     return formats
 
 

@@ -9,7 +9,7 @@ from sapwood.cli.arguments import filled, picture_formats, training_data, tree_o
 from sapwood.cli.console import Console
 from sapwood.cli.fit import small_tree
 from sapwood.errors import SapwoodError
-from sapwood.language import Message
+from sapwood.language import Message, abridged
 from sapwood.report import conclusion
 from sapwood.search.folds import Validation
 from sapwood.search.run import Request
@@ -57,10 +57,6 @@ def _summary(finished: Run, folder: Path, console: Console) -> str:
     parts = ["\n".join(conclusion(finished.search, console.lang)), small_tree(finished.search.model, console)]
     if finished.predicted:
         counts = [f"{name} {count:,}" for name, count in finished.predicted.items() if count]
-        parts.append(
-            console.say(
-                "cli.predicted", count=sum(finished.predicted.values()), counts=counts[:20] + ["…"] * (len(counts) > 20)
-            )
-        )
+        parts.append(console.say("cli.predicted", count=sum(finished.predicted.values()), counts=abridged(counts, 20)))
     parts.append(console.say("cli.saved_in", folder=str(folder), names=finished.written))
     return "\n" + "\n\n".join(filter(None, parts))

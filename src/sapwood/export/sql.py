@@ -74,7 +74,7 @@ def _select(columns: list[str], source: str, given: str = "t.*") -> str:
 def _share_names(tests: Tests) -> list[str]:
     """Name them as `predict` does, or by the classes' places if the database would confuse or refuse those names."""
     model, speller = tests.model, tests.speller
-    taken = {speller.folded(name) for name in (*model.source.names, *(column.name for column in model.columns))}
+    taken = {speller.folded(name) for name in (*model.source.names, *model.names)}
     names = [f"probability_{level}" for level in model.classes]
     usable = r"[\w ]{1,63}(?<! )" if speller.name == "bigquery" else r"[^\x00-\x1f$]{1,63}(?<! )"
     stem = "probability"

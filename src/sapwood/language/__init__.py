@@ -8,6 +8,7 @@ import locale
 import os
 import sys
 import tomllib
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal
@@ -54,6 +55,11 @@ def say(key: str, lang: Language, /, **values: Any) -> str:
 @cache
 def entries(area: str) -> dict[str, dict[str, str]]:
     return tomllib.loads((CATALOGUE / f"{area}.toml").read_text("utf-8"))
+
+
+def abridged(items: Sequence[Any], most: int) -> list[Any]:
+    """Return a list for a message: the first `most` items, and an ellipsis if there are more."""
+    return [*items[:most], "…"] if len(items) > most else list(items)
 
 
 def _spell(value: Any, lang: Language) -> Any:

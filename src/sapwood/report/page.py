@@ -46,10 +46,7 @@ class Provenance:
     """From reading the file."""
 
 
-def build_report(search: "Search", provenance: Provenance, lang: Language, chosen: int | None = None) -> str:
-    """Return the whole page. `chosen` is a cell that the user took instead of the search's own choice."""
-    if chosen is not None and chosen != search.chosen:
-        search = replace(search, select="named", named_cell=chosen)
+def build_report(search: "Search", provenance: Provenance, lang: Language) -> str:
     for room in _ROOMS:
         page = _page(search, provenance, room, lang)
         if len(page.encode()) < MOST_BYTES:

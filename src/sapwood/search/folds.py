@@ -9,7 +9,7 @@ import numpy as np
 
 from sapwood.errors import SapwoodError
 from sapwood.kernels.memory import Array
-from sapwood.language import Message
+from sapwood.language import Message, abridged
 from sapwood.learn.dataset import Dataset
 from sapwood.search.copies import find_copies, join_groups
 
@@ -173,7 +173,7 @@ def _rare_classes(dataset: Dataset, labels: Array, n_folds: int) -> list[Message
     rare = [
         f"{name} ({count})" for name, count in zip(dataset.target.levels, counts, strict=True) if 0 < count < n_folds
     ]
-    names = rare[:10] + ["…"] * (len(rare) > 10)
+    names = abridged(rare, 10)
     return [Message("search.rare_classes", count=len(rare), names=names, folds=n_folds)] if rare else []
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from sapwood.errors import SapwoodError
 from sapwood.kernels.memory import Array
-from sapwood.language import Message
+from sapwood.language import Message, abridged
 from sapwood.learn.dataset import Dataset
 from sapwood.learn.fit import fit_model
 from sapwood.model.model import Model
@@ -185,13 +185,12 @@ class Search:
         blind = max(self.baseline, self.measure.best_blind_score(self.board.strands[0].pooled.truth()))
         if expected.low > blind + TIE:
             return []
-        rival = (
-            Message("search.always", name=name) if expected.low <= self.baseline + TIE else Message("search.guessing")
-        )
-        against = self.baseline if expected.low <= self.baseline + TIE else blind
-        return [
-            Message("search.no_better" if expected.value <= against + TIE else "search.not_clearly_better", rival=rival)
-        ]
+        if expected.low <= self.baseline + TIE:
+            rival, against = Message("search.always", name=name), self.baseline
+        else:
+            rival, against = Message("search.guessing"), blind
+        key = "search.no_better" if expected.value <= against + TIE else "search.not_clearly_better"
+        return [Message(key, rival=rival)]
 
 
 def unanswered_classes(model: Model) -> list[Message]:
@@ -200,4 +199,4 @@ def unanswered_classes(model: Model) -> list[Message]:
         return [Message("search.one_class", name=model.classes[0], column=model.target.name)]
     answered = set(model.tree.nodes["label"][model.tree.is_leaf].tolist())
     never = [name for k, name in enumerate(model.classes) if k not in answered and model.tree.weights[0, k] > 0]
-    return [Message("search.never_predicted", names=never[:10] + ["…"] * (len(never) > 10))] if never else []
+    return [Message("search.never_predicted", names=abridged(never, 10))] if never else []

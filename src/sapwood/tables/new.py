@@ -8,7 +8,7 @@ import polars as pl
 from sapwood.columns import Column, Source
 from sapwood.errors import SapwoodError, suggestion
 from sapwood.files import AnyPath
-from sapwood.language import Message
+from sapwood.language import Message, abridged
 from sapwood.tables.conventions import Conventions
 from sapwood.tables.converting import Converter
 from sapwood.tables.formats import open_grid, reading
@@ -77,7 +77,7 @@ def read_new(
     if not any(grid.header) or (made_up and not match_names([column.name for column in columns], grid.names)):
         order = next((order for order in orders if len(order) == len(grid.names)), None)
         if order is None and wanted:
-            shortest = orders[1][:20] + ["…"] * (len(orders[1]) > 20)
+            shortest = abridged(orders[1], 20)
             raise SapwoodError(
                 "tables.wrong_width", file=grid.name, count=len(grid.names), width=len(orders[1]), names=shortest
             )

@@ -9,7 +9,7 @@ from sapwood import limits
 from sapwood.columns import Source
 from sapwood.errors import SapwoodError, suggestion
 from sapwood.files import AnyPath
-from sapwood.language import Message
+from sapwood.language import Message, abridged
 from sapwood.tables.cells import as_text
 from sapwood.tables.conventions import Conventions
 from sapwood.tables.formats import open_grid, reading
@@ -149,7 +149,7 @@ class Table:
             if names := [
                 Message("tables.quoted", text=self.grid.names[at]) for at, why in self.left_out.items() if why == reason
             ]:
-                listed = names[:10] + ["…"] * (len(names) > 10)
+                listed = abridged(names, 10)
                 notes.append(Message(f"tables.left_out_{reason}", columns=listed, count=len(names)))
         about_columns = [note for column in self.used() for note in column.notes]
         if len(about_columns) > 12:

@@ -11,7 +11,7 @@ from sapwood.errors import SapwoodError
 from sapwood.export.explain import note_column, reason_columns
 from sapwood.export.series import level_series
 from sapwood.frames.features import encode_new
-from sapwood.language import Language, Message
+from sapwood.language import Language, Message, abridged
 from sapwood.model.model import Model
 from sapwood.model.predict import answer
 from sapwood.search.answers import pool
@@ -87,7 +87,7 @@ def evaluate_file(model: Model, path: str, options: ReadOptions, threads: int, l
     if n_unlabelled:
         notes.append(Message("tables.unlabelled", column=model.target.name, count=n_unlabelled))
     if unknown := list(classes[len(model.classes) :]):
-        notes.append(Message("cli.unknown_classes", names=unknown[:10] + ["…"] * (len(unknown) > 10)))
+        notes.append(Message("cli.unknown_classes", names=abridged(unknown, 10)))
     for note in notes:
         listener.note(note)
     return Evaluation(classes, pool([each.answers.widened(len(classes)) for each in evaluations]), evaluations[-1].cost)
