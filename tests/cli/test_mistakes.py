@@ -91,3 +91,9 @@ def test_every_command_has_help(command, lang):
 )
 def test_option_values(read, text, expected):
     assert read(text) == expected
+
+
+def test_tune_never_overwrites_its_cost_file(tmp_path):
+    (costs := tmp_path / "grid.csv").write_text("true,a,b\na,0,5\nb,1,0\n")
+    assert sapwood("tune", "data.csv", "--cost", costs, "--out", ".").status == 2
+    assert costs.read_text() == "true,a,b\na,0,5\nb,1,0\n"

@@ -5,7 +5,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from sapwood import files
-from sapwood.cli.arguments import filled, picture_formats, training_data, tree_options
+from sapwood.cli.arguments import filled, input_files, picture_formats, training_data, tree_options
 from sapwood.cli.console import Console
 from sapwood.cli.fit import small_tree
 from sapwood.errors import SapwoodError
@@ -32,6 +32,7 @@ def run(arguments: Namespace, console: Console) -> None:
         validation=filled(Validation, arguments),
         predict=arguments.predict,
         predict_sheet=arguments.predict_sheet,
+        other_inputs=input_files(arguments),
         pictures=picture_formats(arguments),
         out_of_fold=arguments.out_of_fold,
         lang=console.lang,

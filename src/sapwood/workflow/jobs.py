@@ -28,6 +28,8 @@ class TuneJob:
     validation: Validation = field(default_factory=Validation)
     predict: str | None = None
     predict_sheet: str | None = None
+    other_inputs: Sequence[str] = ()
+    """Any other files that the run was given, such as a cost matrix. No output may replace them."""
     pictures: Sequence[str] = ()
     """Formats in which to write every picture, besides the usual two as PNG."""
     out_of_fold: bool = False

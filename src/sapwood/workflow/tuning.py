@@ -42,7 +42,7 @@ def tune(job: TuneJob, folder: Path, threads: int, listener: Listener, client: A
     """`result.json` is written last but for the predictions, so a folder that has it holds a finished search."""
     names = [*_ALWAYS, *_picture_names(job), *["out_of_fold.csv"] * job.out_of_fold]
     for name in [*names, *_PREDICTIONS * bool(job.predict)]:
-        files.check_output(folder / name, [job.data.path, job.predict])
+        files.check_output(folder / name, [job.data.path, job.predict, *job.other_inputs])
     table, dataset = load(job.data, listener)
     if name := job.data.name or "":
         notes = [renamed(note, job.data.path, name) for note in table.notes]
