@@ -7,7 +7,6 @@ from typing import Any, TypeVar
 
 from sapwood.errors import SapwoodError, suggestion
 from sapwood.learn.options import OPTIONS
-from sapwood.plot.figures import FORMATS
 from sapwood.tables import ReadOptions, Roles, read_table
 from sapwood.workflow.jobs import Data
 
@@ -39,6 +38,8 @@ def input_files(arguments: Namespace) -> list[str]:
 
 
 def picture_formats(arguments: Namespace) -> list[str]:
+    from sapwood.plot.figures import FORMATS
+
     formats = [name.lower().lstrip(".") for name in arguments.pictures]
     for name in formats:
         if name not in FORMATS:
