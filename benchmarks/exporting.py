@@ -8,9 +8,9 @@ from dataclasses import replace
 import numpy as np
 
 from sapwood import TreeClassifier
+from sapwood.describe.explanations import explain
+from sapwood.describe.working import working_text
 from sapwood.export import FORMATS, export
-from sapwood.export.explain import explain
-from sapwood.export.working import working_text
 
 N_COLUMNS = 10
 

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 from sapwood.version import __version__
 
 if TYPE_CHECKING:
+    from sapwood.data.files import read_table
     from sapwood.errors import SapwoodError
     from sapwood.estimators import TreeClassifier, TreeSearchCV, load
-    from sapwood.tables import read_table
 
 __all__ = ["SapwoodError", "TreeClassifier", "TreeSearchCV", "__version__", "load", "read_table"]
 
@@ -18,7 +18,7 @@ _HOMES = {
     "TreeClassifier": "estimators",
     "TreeSearchCV": "estimators",
     "load": "estimators",
-    "read_table": "tables",
+    "read_table": "data.files",
 }
 
 

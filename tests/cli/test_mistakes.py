@@ -3,7 +3,7 @@ import shlex
 import pytest
 
 from sapwood.cli.parser import COMMANDS
-from sapwood.workflow import values
+from sapwood.options import parsing
 from tests.cli.running import sapwood, succeed
 
 
@@ -77,16 +77,16 @@ def test_every_command_has_help(command, lang):
 @pytest.mark.parametrize(
     ("read", "text", "expected"),
     [
-        (values.whole_numbers, "7", 7),
-        (values.whole_numbers, "1:3", range(1, 4)),
-        (values.whole_numbers, "1：3，20, none", [1, 2, 3, 20, None]),
-        (values.whole_numbers, "10:30:10", range(10, 31, 10)),
-        (values.whole_numbers, "10:10:30", range(10, 31, 10)),
-        (values.decimals, "0:0.3:0.1", [0, 0.1, 0.2, 0.3]),
-        (values.names, 'a b, "c, d"', ["a b", "c, d"]),
-        (values.names, "长度，宽度", ["长度", "宽度"]),
-        (values.amounts, "<=50K=1,>50K=2.5", {"<=50K": 1, ">50K": 2.5}),
-        (values.amounts, "a, b=2，坏＝5", {"a, b": 2, "坏": 5}),
+        (parsing.whole_numbers, "7", 7),
+        (parsing.whole_numbers, "1:3", range(1, 4)),
+        (parsing.whole_numbers, "1：3，20, none", [1, 2, 3, 20, None]),
+        (parsing.whole_numbers, "10:30:10", range(10, 31, 10)),
+        (parsing.whole_numbers, "10:10:30", range(10, 31, 10)),
+        (parsing.decimals, "0:0.3:0.1", [0, 0.1, 0.2, 0.3]),
+        (parsing.names, 'a b, "c, d"', ["a b", "c, d"]),
+        (parsing.names, "长度，宽度", ["长度", "宽度"]),
+        (parsing.amounts, "<=50K=1,>50K=2.5", {"<=50K": 1, ">50K": 2.5}),
+        (parsing.amounts, "a, b=2，坏＝5", {"a, b": 2, "坏": 5}),
     ],
 )
 def test_option_values(read, text, expected):

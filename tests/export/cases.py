@@ -13,8 +13,8 @@ from sapwood import TreeClassifier
 from sapwood.columns import Column
 from sapwood.kernels.runtime import interpreted
 from sapwood.model.model import Model
-from sapwood.model.settings import Settings
 from sapwood.model.tree import CUT, NODE, REASONS, SHARE, STOP, Tree
+from sapwood.options.table import Settings
 
 ALGORITHMS = ("cart", "fitctree", "id3", "c45")
 AWKWARD_LEVELS = [

@@ -3,11 +3,11 @@ import sys
 
 import pytest
 
+from sapwood.describe.explanations import explain
+from sapwood.describe.working import working_text
 from sapwood.errors import SapwoodError
 from sapwood.export import FORMATS, export
-from sapwood.export.explain import explain
-from sapwood.export.working import working_text
-from sapwood.model.writing import save_model
+from sapwood.model.file.writing import save_model
 from tests.export import cases
 
 
@@ -49,8 +49,8 @@ def test_exporting_loads_no_heavy_library(tmp_path):
     script = """
 import sys
 from sapwood.export import FORMATS, export
-from sapwood.export.working import working_text
-from sapwood.model.reading import load_model
+from sapwood.describe.working import working_text
+from sapwood.model.file.reading import load_model
 model = load_model("model.json")
 texts = [export(model, to) for to in FORMATS], working_text(model, "en")
 print(sorted({"polars", "numba", "matplotlib", "sklearn", "pandas"} & set(sys.modules)))

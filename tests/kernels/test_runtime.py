@@ -11,14 +11,15 @@ from hypothesis import strategies as st
 
 import sapwood
 from sapwood import TreeClassifier, TreeSearchCV
-from sapwood.kernels import growth, routing
+from sapwood.kernels.grow import growth
+from sapwood.kernels.predict import routing
 from sapwood.kernels.records import Sorter
 from sapwood.kernels.runtime import interpreted, is_interpreting
-from sapwood.kernels.sorting import sort_span
+from sapwood.kernels.split.sorting import sort_span
 
 PROBE = """
 import numpy as np
-from sapwood.kernels.tallies import add_terms
+from sapwood.kernels.predict.score_terms import add_terms
 zero, sums = np.zeros(1, np.int32), np.zeros((1, 1, 1))
 add_terms(zero, zero, np.ones(1), zero[None], np.ones((1, 1)), sums)
 print(sums.item(), sum(add_terms.dispatcher.stats.cache_hits.values()))

@@ -5,7 +5,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from sapwood import TreeClassifier
 from sapwood.kernels.runtime import interpreted
-from sapwood.model.writing import encode_model
+from sapwood.model.file.writing import encode_model
 from tests.reference import Reference, gains, random_table, rows_by_node, splits_of
 
 CRITERIA = ["gini", "twoing", "entropy"]

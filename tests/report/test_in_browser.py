@@ -4,7 +4,7 @@ import pytest
 from sklearn.metrics import confusion_matrix
 
 from sapwood import TreeSearchCV
-from sapwood.export.conditions import branch_label
+from sapwood.describe.conditions import branch_label
 from sapwood.report import Provenance, build_report
 from tests.browser import browser, page  # noqa: F401
 from tests.plot.samples import example, iris_search, mixed_table

@@ -6,9 +6,9 @@ import polars as pl
 import pytest
 
 from sapwood import TreeSearchCV, read_table
+from sapwood.data.files import ReadOptions, Roles, read_training
 from sapwood.plot.colours import ACCENT
 from sapwood.report import Provenance, build_report, conclusion, tree_svg
-from sapwood.tables import ReadOptions, Roles, read_training
 from tests.plot.samples import example, iris_search, lenses_model, mixed_table
 
 

@@ -6,9 +6,9 @@ from sklearn.base import clone
 from sklearn.datasets import make_classification
 
 from sapwood import TreeSearchCV
-from sapwood.learn.dataset import make_dataset
-from sapwood.search.folds import Validation, make_folds
+from sapwood.data.dataset import make_dataset
 from sapwood.search.run import Request, run_search
+from sapwood.validate.folds import Validation, make_folds
 from tests.cli.running import sapwood
 
 distributed = pytest.importorskip("distributed")

@@ -6,7 +6,7 @@ from sklearn.model_selection import GroupKFold, KFold
 
 from sapwood import SapwoodError, TreeClassifier, TreeSearchCV, read_table
 from sapwood.model.values import Values
-from sapwood.search.copies import find_copies
+from sapwood.validate.copies import find_copies
 
 
 def noise(seed, n_rows=100, n_columns=10):

@@ -7,22 +7,22 @@ from sapwood.app.preview import Preview, key
 from sapwood.app.records import Form
 from sapwood.errors import SapwoodError
 from sapwood.language import Language, Message
-from sapwood.learn.algorithms import ALGORITHMS, COMMON_OPTIONS
-from sapwood.learn.options import recipe_of
-from sapwood.search.folds import Validation
+from sapwood.options import parsing
+from sapwood.options.algorithms import ALGORITHMS, COMMON_OPTIONS
+from sapwood.options.resolve import recipe_of
 from sapwood.search.run import Request
-from sapwood.workflow import values
+from sapwood.validate.folds import Validation
 from sapwood.workflow.jobs import TuneJob
 
 PRESETS = {"coarse": 4, "medium": 20, "fine": 100}
 """The most splits, as in MATLAB's Classification Learner."""
 AXES: dict[str, Callable[[str], Any]] = {
-    "max_splits": values.whole_numbers,
-    "max_depth": values.whole_numbers,
-    "min_samples_leaf": values.whole_numbers,
-    "min_samples_split": values.whole_numbers,
-    "ccp_alpha": values.decimals,
-    "confidence": values.decimals,
+    "max_splits": parsing.whole_numbers,
+    "max_depth": parsing.whole_numbers,
+    "min_samples_leaf": parsing.whole_numbers,
+    "min_samples_split": parsing.whole_numbers,
+    "ccp_alpha": parsing.decimals,
+    "confidence": parsing.decimals,
 }
 MOST_CLASSES_PAIRED, MOST_CLASSES_PRICED = 8, 100
 _SETTINGS = (

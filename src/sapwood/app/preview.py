@@ -10,11 +10,11 @@ import numpy as np
 
 from sapwood.app.records import Form, Table
 from sapwood.columns import Level
+from sapwood.data.files import Reading, ReadOptions, Roles, inspect_table, read_training
+from sapwood.data.frames.targets import encode_classes
 from sapwood.errors import SapwoodError
-from sapwood.frames.targets import encode_classes
 from sapwood.language import Message
-from sapwood.tables import Reading, ReadOptions, Roles, inspect_table, read_training
-from sapwood.workflow import values
+from sapwood.options import parsing
 from sapwood.workflow.jobs import Data
 from sapwood.workflow.tuning import renamed
 
@@ -44,7 +44,7 @@ def key(*names: object) -> str:
 
 def read_options(form: Form) -> ReadOptions:
     text = {name: form.get(name) or None for name in ("sheet", "encoding", "separator", "decimal", "date_order")}
-    lists = {name: values.names(form.get(name, "")) for name in ("names", "missing")}
+    lists = {name: parsing.names(form.get(name, "")) for name in ("names", "missing")}
     return ReadOptions(**text, **lists, header={"yes": True, "no": False}.get(form.get("header", "")))  # type: ignore[arg-type]
 
 

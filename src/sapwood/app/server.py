@@ -13,8 +13,8 @@ from starlette.routing import BaseRoute, Route
 
 from sapwood.app.guard import Guard
 from sapwood.app.pages import downloads, predictions, runs, tables
+from sapwood.app.request_context import Site, endpoint, show_problem
 from sapwood.app.storage import Storage
-from sapwood.app.visits import Site, endpoint, show_problem
 from sapwood.app.worker import Worker
 from sapwood.errors import SapwoodError
 from sapwood.language import Language

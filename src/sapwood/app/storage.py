@@ -17,7 +17,7 @@ from typing import Any, BinaryIO, TypeVar
 
 import msgspec
 
-from sapwood import files
+from sapwood import disk
 from sapwood.app.records import Run, Table
 from sapwood.language import Language
 
@@ -38,7 +38,7 @@ def plain_name(uploaded: str) -> str:
 
 class Storage:
     def __init__(self, root: Path) -> None:
-        files.check_output(root / "run-0" / "result.json")
+        disk.check_output(root / "run-0" / "result.json")
         root.mkdir(_OWNER_ONLY, parents=True, exist_ok=True)
         self.root = root
         # Windows refuses to replace a record while another thread is reading it.
@@ -114,7 +114,7 @@ class Storage:
             path = self._record_path(record)
             if not path.parent.exists():  # It was deleted meanwhile, and must not come back.
                 raise Gone
-            files.write_bytes(path, msgspec.json.encode(record))
+            disk.write_bytes(path, msgspec.json.encode(record))
 
     def delete(self, record: Run | Table) -> None:
         with self._lock:

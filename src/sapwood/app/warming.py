@@ -12,14 +12,14 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from sapwood.frames.features import encode_new
+from sapwood.data.bins import FEWEST_ROWS_BINNED
+from sapwood.data.dataset import make_dataset
+from sapwood.data.frames.features import encode_new
 from sapwood.kernels.runtime import interpreted
-from sapwood.learn.bins import FEWEST_ROWS_BINNED
-from sapwood.learn.dataset import make_dataset
 from sapwood.model.model import Model
-from sapwood.model.predict import answer
-from sapwood.search.folds import Validation, make_folds
+from sapwood.model.prediction import answer
 from sapwood.search.run import Request, run_search
+from sapwood.validate.folds import Validation, make_folds
 
 _REQUESTS = (Request(), Request("c45"), Request("fitctree", {"ccp_alpha": "path"}, "roc_auc"))
 
@@ -39,7 +39,7 @@ def warming_up() -> Iterator[None]:
 
 
 def _warm_this_process(compiler: subprocess.Popen[bytes]) -> None:
-    from sapwood.app.keepsakes import DRAWING
+    from sapwood.app.artifacts import DRAWING
     from sapwood.plot.figures import render
     from sapwood.plot.tree import plot_tree
 

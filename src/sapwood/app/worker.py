@@ -7,7 +7,7 @@ import threading
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 
-from sapwood.app import keepsakes
+from sapwood.app import artifacts
 from sapwood.app.preview import Preview, known_as
 from sapwood.app.records import Run, said
 from sapwood.app.storage import Gone, Storage
@@ -127,7 +127,7 @@ class Worker:
             def begin(stage: Message) -> None:
                 report(stage)
                 if stage.key == "cli.writing":
-                    stack.enter_context(keepsakes.DRAWING)
+                    stack.enter_context(artifacts.DRAWING)
 
             stack.enter_context(abandoned_when(work.cancelled))
             stack.enter_context(known_as(run.table.name, work.job.data.path))
@@ -135,10 +135,10 @@ class Worker:
             search = tune(work.job, self.storage.folder(run), self.threads, listener).search
         # A search that did without the compiler must not start it now.
         with interpreted(0 if is_warm() else math.inf):
-            run.outcome = keepsakes.outcome(search, notes)
+            run.outcome = artifacts.outcome(search, notes)
             self.storage.save(run)
             work.decided.set()
-            keepsakes.save(search, work.job, work.preview, self.storage.extras(run))
+            artifacts.save(search, work.job, work.preview, self.storage.extras(run))
 
     def _note_compiling(self) -> None:
         if work := self._current:

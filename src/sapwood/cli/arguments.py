@@ -5,9 +5,9 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any, TypeVar
 
+from sapwood.data.files import ReadOptions, Roles, read_table
 from sapwood.errors import SapwoodError, suggestion
-from sapwood.learn.options import OPTIONS
-from sapwood.tables import ReadOptions, Roles, read_table
+from sapwood.options.resolve import OPTIONS
 from sapwood.workflow.jobs import Data
 
 Record = TypeVar("Record")

@@ -10,16 +10,16 @@ from typing import Any
 
 import msgspec
 
-from sapwood import files
+from sapwood import disk
 from sapwood.cli.arguments import filled, input_files, picture_formats
 from sapwood.cli.console import Console, aligned
+from sapwood.data.files import ReadOptions, write_table
 from sapwood.errors import SapwoodError
 from sapwood.language import Message
-from sapwood.model.reading import load_model
-from sapwood.search.evaluation import COUNTS, Evaluation
-from sapwood.search.measures import MEASURES
-from sapwood.tables import ReadOptions, write_table
+from sapwood.model.file.reading import load_model
 from sapwood.threads import count_threads
+from sapwood.validate.evaluation import COUNTS, Evaluation
+from sapwood.validate.scores import MEASURES
 from sapwood.workflow.pictures import save_pictures
 from sapwood.workflow.predicting import evaluate_file
 from sapwood.workflow.results import evaluation_result
@@ -32,7 +32,7 @@ def run(arguments: Namespace, console: Console) -> None:
     pictures = [f"{name}.{suffix}" for suffix in picture_formats(arguments) or ["png"] for name in ("confusion", "roc")]
     names = ["confusion.csv", "measures.csv", *pictures] if arguments.out else []
     for name in names:
-        files.check_output(Path(arguments.out, name), input_files(arguments))
+        disk.check_output(Path(arguments.out, name), input_files(arguments))
     model = load_model(arguments.model)
     if arguments.target:
         model = replace(model, target=msgspec.structs.replace(model.target, name=arguments.target))

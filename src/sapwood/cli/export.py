@@ -3,12 +3,12 @@
 from argparse import Namespace
 from pathlib import Path
 
-from sapwood import files
+from sapwood import disk
 from sapwood.cli.console import Console
 from sapwood.errors import SapwoodError
 from sapwood.export import export
 from sapwood.language import Message
-from sapwood.model.reading import load_model
+from sapwood.model.file.reading import load_model
 
 _SHEETS = (".xlsx", ".csv", ".tsv", ".parquet")
 
@@ -16,7 +16,7 @@ _SHEETS = (".xlsx", ".csv", ".tsv", ".parquet")
 def run(arguments: Namespace, console: Console) -> None:
     out = None if arguments.out == "-" else arguments.out
     if out:
-        files.check_output(out, [arguments.model])
+        disk.check_output(out, [arguments.model])
     model = load_model(arguments.model)
     options = {"dialect": arguments.dialect, "table": arguments.table, "proba": arguments.proba}
     text = export(model, arguments.to, console.lang, **options)
@@ -27,10 +27,10 @@ def run(arguments: Namespace, console: Console) -> None:
             console.verbatim(text)
         return
     if Path(out).suffix.lower() not in _SHEETS:
-        files.write_text(out, text)
+        disk.write_text(out, text)
     elif arguments.to == "rules":
-        from sapwood.export.rules import rules_frame
-        from sapwood.tables import write_table
+        from sapwood.data.files import write_table
+        from sapwood.describe.rules import rules_frame
 
         write_table(rules_frame(model, console.lang), out)
     else:

@@ -2,13 +2,13 @@
 
 from argparse import Namespace
 
-from sapwood import files
+from sapwood import disk
 from sapwood.cli.arguments import input_files, training_data, tree_options
 from sapwood.cli.console import Console
 from sapwood.errors import SapwoodError
 from sapwood.export import export
+from sapwood.model.file.writing import save_model
 from sapwood.model.model import Model
-from sapwood.model.writing import save_model
 from sapwood.threads import count_threads
 from sapwood.workflow.results import tree_size
 from sapwood.workflow.training import fit
@@ -21,7 +21,7 @@ def run(arguments: Namespace, console: Console) -> None:
     for name, value in options.items():
         if isinstance(value, list | range) or value == "path":
             raise SapwoodError("cli.one_value", option=name.replace("_", "-"))
-    files.check_output(arguments.out, input_files(arguments))
+    disk.check_output(arguments.out, input_files(arguments))
     model = fit(
         training_data(arguments), arguments.algorithm, options, count_threads(arguments.jobs), console.listener()
     )

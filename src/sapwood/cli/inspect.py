@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from sapwood.cli.arguments import filled
 from sapwood.cli.console import Console, aligned
-from sapwood.tables import ColumnReading, ReadOptions, Roles, inspect_table
+from sapwood.data.files import ColumnReading, ReadOptions, Roles, inspect_table
 
 _LONGEST_SAMPLE = 24
 

@@ -6,8 +6,8 @@ from typing import Any, NoReturn
 
 from sapwood.errors import SapwoodError, suggestion
 from sapwood.language import LANGUAGES, Language, Message, choose_language, say
+from sapwood.options import parsing
 from sapwood.version import __version__
-from sapwood.workflow import values
 
 Options = dict[str, dict[str, Any]]
 
@@ -16,10 +16,10 @@ def _taking(metavar: str, read: Callable[[str], Any] = str, **more: Any) -> dict
     return {"metavar": metavar, "type": read, **more}
 
 
-_NAMES = _taking("A,B", values.names, action="extend")
-_COLUMN, _COUNT, _SIZES = _taking("COLUMN"), _taking("N", int), _taking("N", values.whole_numbers)
+_NAMES = _taking("A,B", parsing.names, action="extend")
+_COLUMN, _COUNT, _SIZES = _taking("COLUMN"), _taking("N", int), _taking("N", parsing.whole_numbers)
 _FLAG, _SWITCH = {"action": "store_true"}, {"action": argparse.BooleanOptionalAction}
-_AMOUNTS = _taking("CLASS=N", values.amounts, action="append")
+_AMOUNTS = _taking("CLASS=N", parsing.amounts, action="append")
 
 FILE: Options = {
     "--names": _NAMES,
@@ -40,15 +40,15 @@ COLUMNS: Options = {
 }
 TREE: Options = {
     "--algorithm": _taking("NAME", str.lower, default="cart"),
-    "--criterion": _taking("NAME", values.words),
+    "--criterion": _taking("NAME", parsing.words),
     "--max-splits": _SIZES,
     "--max-depth": _SIZES,
     "--min-samples-split": _SIZES,
     "--min-samples-leaf": _SIZES,
     "--min-weight-fraction-leaf": _taking("SHARE", float),
-    "--ccp-alpha": _taking("ALPHA", values.decimals),
+    "--ccp-alpha": _taking("ALPHA", parsing.decimals),
     "--merge-leaves": _SWITCH,
-    "--confidence": _taking("FACTOR", values.decimals),
+    "--confidence": _taking("FACTOR", parsing.decimals),
     "--prune": _SWITCH,
     "--subtree-raising": _SWITCH,
     "--class-weight": _AMOUNTS,
@@ -64,7 +64,7 @@ SEARCH: Options = {
     "--time": _COLUMN,
     "--keep-copies-together": _SWITCH,
     "--scoring": _taking("NAME"),
-    "--select": _taking("RULE", values.selection, default="simplest"),
+    "--select": _taking("RULE", parsing.selection, default="simplest"),
     "--seed": _taking("N", int, default=0),
     "--cluster": _taking("ADDRESS"),
 }
@@ -72,7 +72,7 @@ OUTPUT: Options = {"--json": _FLAG, "--lang": {"choices": LANGUAGES}, "--quiet":
 
 _DATA, _MODEL, _JOBS = {"data": _taking("DATA")}, {"model": _taking("MODEL")}, {"--jobs": _COUNT}
 _FILE_OUT, _FOLDER_OUT, _NEEDED_OUT = _taking("FILE"), _taking("DIR"), _taking("FILE", required=True)
-_PICTURES = {"--pictures": _taking("FORMATS", values.names, default=[])}
+_PICTURES = {"--pictures": _taking("FORMATS", parsing.names, default=[])}
 COMMANDS: dict[str, dict[str, Options]] = {
     "tune": {
         "own": {

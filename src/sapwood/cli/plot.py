@@ -4,11 +4,11 @@ from argparse import Namespace
 from functools import partial
 from pathlib import Path
 
-from sapwood import files
+from sapwood import disk
 from sapwood.cli.console import Console
 from sapwood.errors import SapwoodError
 from sapwood.language import Message
-from sapwood.model.reading import load_model
+from sapwood.model.file.reading import load_model
 from sapwood.plot.figures import check_picture_path
 from sapwood.plot.importance import plot_importance
 from sapwood.plot.tree import plot_tree
@@ -18,7 +18,7 @@ from sapwood.workflow.pictures import save_pictures
 def run(arguments: Namespace, console: Console) -> None:
     path = Path(arguments.out)
     check_picture_path(path)
-    files.check_output(path, [arguments.model, arguments.highlight])
+    disk.check_output(path, [arguments.model, arguments.highlight])
     if arguments.max_depth is not None and arguments.max_depth < 0:
         raise SapwoodError("settings.not_a_count", option="--max-depth", value=arguments.max_depth, least=0)
     model, node = load_model(arguments.model), None

@@ -4,12 +4,12 @@ from argparse import Namespace
 from contextlib import nullcontext
 from typing import Any
 
-from sapwood import files
+from sapwood import disk
 from sapwood.cli.arguments import filled, input_files
 from sapwood.cli.console import Console
+from sapwood.data.files import ReadOptions, TableWriter
 from sapwood.language import Message
-from sapwood.model.reading import load_model
-from sapwood.tables import ReadOptions, TableWriter
+from sapwood.model.file.reading import load_model
 from sapwood.threads import count_threads
 from sapwood.workflow.jobs import Listener
 from sapwood.workflow.predicting import Wanted, predict
@@ -20,7 +20,7 @@ def run(arguments: Namespace, console: Console) -> None:
     as_json = console.json and not out
     writer = None if as_json else TableWriter(out)
     if out:
-        files.check_output(out, input_files(arguments))
+        disk.check_output(out, input_files(arguments))
     wanted = Wanted(arguments.proba, arguments.explain, console.lang)
     # A progress bar would tangle with rows printed to the same terminal.
     listener = console.listener() if out else Listener(note=console.note)

@@ -4,16 +4,16 @@ from argparse import Namespace
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from sapwood import files
+from sapwood import disk
 from sapwood.cli.arguments import filled, input_files, picture_formats, training_data, tree_options
 from sapwood.cli.console import Console
 from sapwood.cli.fit import small_tree
 from sapwood.errors import SapwoodError
 from sapwood.language import Message, abridged
 from sapwood.report import conclusion
-from sapwood.search.folds import Validation
 from sapwood.search.run import Request
 from sapwood.threads import count_threads
+from sapwood.validate.folds import Validation
 from sapwood.workflow.cluster import connect
 from sapwood.workflow.jobs import TuneJob
 from sapwood.workflow.tuning import Run, tune
@@ -40,7 +40,7 @@ def run(arguments: Namespace, console: Console) -> None:
     threads = count_threads(arguments.jobs)
     with ExitStack() as stack:
         client = stack.enter_context(connect(arguments.cluster)) if arguments.cluster else None
-        folder = Path(arguments.out) if arguments.out else files.new_folder(".", "sapwood-run")
+        folder = Path(arguments.out) if arguments.out else disk.new_folder(".", "sapwood-run")
         if not arguments.out:
             stack.callback(_remove_if_empty, folder)
         finished = tune(job, folder, threads, console.listener(), client)

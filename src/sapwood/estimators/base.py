@@ -9,20 +9,20 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import DataConversionWarning, NotFittedError
 
+from sapwood.arrays import Array
+from sapwood.data.dataset import Dataset, make_dataset
+from sapwood.data.frames.features import as_matrix, encode_new
+from sapwood.data.frames.table import open_frame
+from sapwood.data.frames.targets import encode_weights
 from sapwood.errors import SapwoodError
-from sapwood.frames.features import as_matrix, encode_new
-from sapwood.frames.table import open_frame
-from sapwood.frames.targets import encode_weights
-from sapwood.kernels.memory import Array
 from sapwood.language import choose_language
-from sapwood.learn.dataset import Dataset, make_dataset
-from sapwood.learn.options import OPTIONS
+from sapwood.model.file.writing import save_model
 from sapwood.model.model import Model
-from sapwood.model.predict import Answers, answer, descend
+from sapwood.model.prediction import Answers, answer, descend
 from sapwood.model.tree import Tree
 from sapwood.model.values import Values
-from sapwood.model.writing import save_model
-from sapwood.search.evaluation import Evaluation, evaluate
+from sapwood.options.resolve import OPTIONS
+from sapwood.validate.evaluation import Evaluation, evaluate
 
 if TYPE_CHECKING:
     import polars as pl
@@ -133,7 +133,7 @@ class TreeEstimator(ClassifierMixin, BaseEstimator):
 
     def explain(self, X: Any, lang: str | None = None) -> "pl.DataFrame":
         """Return each row's prediction, its reason in words, its leaf and the training rows behind it."""
-        from sapwood.export.explain import explain
+        from sapwood.describe.explanations import explain
 
         return explain(self._model, X, choose_language(lang))
 
@@ -145,13 +145,13 @@ class TreeEstimator(ClassifierMixin, BaseEstimator):
 
     def rules(self, lang: str | None = None) -> "pl.DataFrame":
         """Return one rule a leaf, with its coverage and accuracy."""
-        from sapwood.export.rules import rules_frame
+        from sapwood.describe.rules import rules_frame
 
         return rules_frame(self._model, choose_language(lang))
 
     def working(self, lang: str | None = None) -> "pl.DataFrame":
         """Return the arithmetic of each split: one line for each node and candidate column."""
-        from sapwood.export.working import working_frame
+        from sapwood.describe.working import working_frame
 
         return working_frame(self._model, choose_language(lang))
 

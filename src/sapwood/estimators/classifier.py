@@ -7,15 +7,15 @@ from typing import Any, Self
 
 import msgspec
 
+from sapwood.arrays import Array
 from sapwood.errors import SapwoodError
 from sapwood.estimators.base import TreeEstimator
-from sapwood.kernels.memory import Array
 from sapwood.learn.fit import fit_model, prune_model
-from sapwood.learn.options import check_option, resolve
 from sapwood.learn.pruning import PruningPath, pruning_path
 from sapwood.learn.textbook import model_from_dict
+from sapwood.model.file.reading import load_model
 from sapwood.model.model import Model
-from sapwood.model.reading import load_model
+from sapwood.options.resolve import check_option, resolve
 from sapwood.threads import count_threads
 
 

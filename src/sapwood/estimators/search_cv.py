@@ -12,20 +12,20 @@ import numpy as np
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from sapwood import files
+from sapwood import disk
+from sapwood.data.dataset import Dataset
+from sapwood.data.frames.targets import encode_groups, encode_times
 from sapwood.errors import SapwoodError
 from sapwood.estimators.base import TreeEstimator
 from sapwood.estimators.classifier import TreeClassifier
-from sapwood.frames.targets import encode_groups, encode_times
 from sapwood.language import choose_language
-from sapwood.learn.dataset import Dataset
-from sapwood.search.evaluation import Evaluation
 from sapwood.search.expectation import ExpectedScore
-from sapwood.search.folds import Folds, Validation, given_folds, make_folds
 from sapwood.search.result import Search
 from sapwood.search.run import Request, run_search
 from sapwood.search.selection import TIE
 from sapwood.threads import count_threads
+from sapwood.validate.evaluation import Evaluation
+from sapwood.validate.folds import Folds, Validation, given_folds, make_folds
 
 if TYPE_CHECKING:
     import polars as pl
@@ -216,4 +216,4 @@ class TreeSearchCV(TreeEstimator):
 
         changed = {name: value for name, value in self.get_params().items() if name != "client"}
         provenance = Provenance(command=repr(type(self)(**changed)))
-        files.write_text(Path(path), build_report(self._search, provenance, choose_language(lang)))
+        disk.write_text(Path(path), build_report(self._search, provenance, choose_language(lang)))

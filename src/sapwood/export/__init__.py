@@ -25,13 +25,13 @@ DIALECTS = ("sqlite", "postgres", "mysql", "duckdb", "sqlserver", "spark", "bigq
 
 # By name, so that a format loads only what it needs.
 _WRITERS = {
-    "text": ("text", "tree_text"),
-    "rules": ("rules", "rules_text"),
-    "dict": ("nested", "dict_text"),
-    "dot": ("dot", "dot_text"),
-    "python": ("python", "python_text"),
-    "matlab": ("matlab", "matlab_text"),
-    "view": ("text", "view_text"),
+    "text": ("describe.text", "tree_text"),
+    "rules": ("describe.rules", "rules_text"),
+    "dict": ("export.nested", "dict_text"),
+    "dot": ("export.dot", "dot_text"),
+    "python": ("export.python", "python_text"),
+    "matlab": ("export.matlab", "matlab_text"),
+    "view": ("describe.text", "view_text"),
 }
 _DIALECT_ALIASES = {"postgresql": "postgres", "mariadb": "mysql", "tsql": "sqlserver", "mssql": "sqlserver"}
 
@@ -57,7 +57,7 @@ def export(
         if is_given:
             raise SapwoodError("export.not_honoured", option=option, format=to)
     module, function = _WRITERS[to]
-    return getattr(import_module(f"{__name__}.{module}"), function)(model, lang)
+    return getattr(import_module(f"sapwood.{module}"), function)(model, lang)
 
 
 def _dialect(given: str | None) -> str:

@@ -1,12 +1,12 @@
 """The tree in Graphviz's language."""
 
-from sapwood.export.conditions import branch_values, route_notes
-from sapwood.export.rules import why_not_commonest
-from sapwood.export.splits import splits_of
-from sapwood.export.text import node_figures
-from sapwood.export.wording import either, one_line
+from sapwood.describe.conditions import branch_values, route_notes
+from sapwood.describe.rules import why_not_commonest
+from sapwood.describe.text import node_figures
+from sapwood.describe.wording import either, one_line
 from sapwood.language import Language, say
 from sapwood.model.model import Model
+from sapwood.model.splits import splits_of
 
 _FILLS = ("#cfe5f5", "#fde3c3", "#cdebdc", "#f3d9e7", "#faf3bf", "#dfdaf2", "#f7d3c8", "#e2e2e2")
 _VALUES_A_LINE = 4

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from sapwood.columns import Column, Level
+from sapwood.describe.conditions import branch_label, comparisons
+from sapwood.describe.wording import one_line
 from sapwood.errors import SapwoodError
-from sapwood.export.conditions import branch_label, comparisons
 from sapwood.export.programs import about, class_shares, fill_template, tie_order
-from sapwood.export.splits import splits_of
-from sapwood.export.wording import one_line
 from sapwood.language import Language, say
 from sapwood.model.model import Model
+from sapwood.model.splits import splits_of
 from sapwood.model.tree import CUT
 
 _LONGEST_COMMENT = 80

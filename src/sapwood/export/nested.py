@@ -5,12 +5,12 @@ from collections.abc import Callable
 from typing import Any
 
 from sapwood.columns import Column
+from sapwood.describe.wording import one_line
 from sapwood.errors import SapwoodError
-from sapwood.export.splits import Split, splits_of
-from sapwood.export.wording import one_line
 from sapwood.language import Language
 from sapwood.learn.textbook import NOT_MISSING, cut_of
 from sapwood.model.model import Model
+from sapwood.model.splits import Split, splits_of
 from sapwood.model.tree import CUT, LEVELS
 
 _DEEPEST_PRINTED = 99

@@ -9,7 +9,7 @@ import numpy as np
 
 from sapwood.language import Language, say
 from sapwood.model.model import Model
-from sapwood.model.predict import TIE
+from sapwood.model.prediction import TIE
 from sapwood.model.tree import Tree
 
 

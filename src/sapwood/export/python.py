@@ -4,11 +4,11 @@ import math
 from datetime import datetime
 
 from sapwood.columns import Level
-from sapwood.export.conditions import comparisons
+from sapwood.describe.conditions import comparisons
 from sapwood.export.programs import about, class_shares, fill_template
-from sapwood.export.splits import Split, splits_of
 from sapwood.language import Language
 from sapwood.model.model import Model
+from sapwood.model.splits import Split, splits_of
 from sapwood.model.tree import CUT, LEVELS, SHARE, STOP
 
 

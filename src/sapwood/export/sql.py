@@ -2,16 +2,16 @@
 
 import re
 
+from sapwood.describe.wording import one_line
 from sapwood.errors import SapwoodError
 from sapwood.export.programs import about, tie_order
 from sapwood.export.sql_cases import case_expression
 from sapwood.export.sql_dialects import Speller
 from sapwood.export.sql_sums import blended_scores
 from sapwood.export.sql_tests import Tests
-from sapwood.export.wording import one_line
 from sapwood.language import Language
 from sapwood.model.model import Model
-from sapwood.model.predict import TIE
+from sapwood.model.prediction import TIE
 
 _MOST_BLENDED_CLASSES = 500
 

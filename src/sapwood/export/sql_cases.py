@@ -7,8 +7,8 @@ other branches have taken their rows. A chain becomes one flat list, and n leave
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from sapwood.export.splits import Split, splits_of
 from sapwood.export.sql_tests import Tests
+from sapwood.model.splits import Split, splits_of
 from sapwood.model.tree import SHARE, STOP
 
 

@@ -7,8 +7,8 @@ it takes another, or the branch's share if it takes none.
 from typing import NamedTuple
 
 from sapwood.errors import SapwoodError
-from sapwood.export.splits import Split, splits_of
 from sapwood.export.sql_tests import Tests
+from sapwood.model.splits import Split, splits_of
 from sapwood.model.tree import SHARE
 
 _LONGEST_SUM = 8

@@ -2,10 +2,10 @@
 
 from functools import cache
 
-from sapwood.export.conditions import comparisons
-from sapwood.export.splits import Split
+from sapwood.describe.conditions import comparisons
 from sapwood.export.sql_dialects import Speller
 from sapwood.model.model import Model
+from sapwood.model.splits import Split
 from sapwood.model.tree import CUT, LEVELS
 
 

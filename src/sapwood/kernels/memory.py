@@ -11,11 +11,8 @@ from typing import Any
 
 import numpy as np
 
+from sapwood.arrays import Array
 from sapwood.kernels.runtime import compiled_as, inlined
-
-Array = np.ndarray[Any, Any]
-Record = Any
-"""One element of a structured array. It is a view: assigning to a field changes the array."""
 
 LAYOUT = np.dtype([("address", np.int64), ("stride", np.int64), ("width", np.int64)])
 

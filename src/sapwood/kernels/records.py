@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sapwood.kernels.memory import Array
+from sapwood.arrays import Array
 
 GINI, TWOING, ENTROPY = range(3)
 

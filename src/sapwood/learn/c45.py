@@ -5,16 +5,16 @@ from statistics import NormalDist
 
 import numpy as np
 
-from sapwood.kernels.error_pruning import PRUNING, VISIT, prune_by_errors
-from sapwood.kernels.memory import Array
+from sapwood.arrays import Array
+from sapwood.kernels.prune.estimated_errors import PRUNING, VISIT, prune_by_errors
 from sapwood.kernels.records import MERGED, PRUNED
 from sapwood.learn import workspace
+from sapwood.learn.build_tree import harvest
 from sapwood.learn.grower import UNLIMITED, Grown
-from sapwood.learn.harvest import harvest
 from sapwood.learn.plan import Plan
 from sapwood.learn.pruning import cut_back
-from sapwood.model.settings import Settings
 from sapwood.model.tree import Tree
+from sapwood.options.table import Settings
 
 _COLLAPSE_SLACK = 1e-3
 

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 import numpy as np
 
+from sapwood.arrays import Array
 from sapwood.columns import SECONDS_PER_DAY, Kind
-from sapwood.kernels.memory import Array
 
 FAR = 1e308
 """The cut between the finite values and an infinite one."""

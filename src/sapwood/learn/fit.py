@@ -5,15 +5,15 @@ from functools import partial
 
 import msgspec
 
+from sapwood.data.dataset import Dataset
 from sapwood.learn import c45
-from sapwood.learn.dataset import Dataset
-from sapwood.learn.harvest import harvest
+from sapwood.learn.build_tree import harvest
 from sapwood.learn.plan import make_plan
 from sapwood.learn.pruning import prune
 from sapwood.learn.subtrees import grow_whole
 from sapwood.learn.working import take_notes, working_budget
 from sapwood.model.model import Model
-from sapwood.model.settings import Settings
+from sapwood.options.table import Settings
 from sapwood.threads import run_one
 
 

@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from sapwood.arrays import Array
 from sapwood.errors import SapwoodError
 from sapwood.kernels import records
-from sapwood.kernels.growth import grow
-from sapwood.kernels.memory import Array
+from sapwood.kernels.grow.growth import grow
 from sapwood.learn import workspace
 from sapwood.learn.plan import Plan
 from sapwood.learn.workspace import extended
 from sapwood.limits import MAX_TREE_ENTRIES
-from sapwood.model.settings import Settings
+from sapwood.options.table import Settings
 from sapwood.threads import stop_if_abandoned
 
 UNLIMITED = 2**62

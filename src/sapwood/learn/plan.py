@@ -5,13 +5,13 @@ from functools import cache
 
 import numpy as np
 
+from sapwood.arrays import Array
+from sapwood.data.dataset import Dataset
 from sapwood.kernels import records
-from sapwood.kernels.memory import Array
 from sapwood.kernels.records import BY_CUT, BY_DECLARED_VALUE, BY_VALUE, Table
-from sapwood.learn.algorithms import ALGORITHMS, CRITERIA, Recipe
-from sapwood.learn.dataset import Dataset
 from sapwood.learn.weighting import Weighting, weigh
-from sapwood.model.settings import Settings
+from sapwood.options.algorithms import ALGORITHMS, CRITERIA, Recipe
+from sapwood.options.table import Settings
 
 MOST_ROWS_WORKED_IN_FULL = 1000
 """Up to here the working shows every column's true best cut, which on a larger table would slow the fit."""

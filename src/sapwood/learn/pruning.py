@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sapwood.kernels import pruning
-from sapwood.kernels.memory import Array
+from sapwood.arrays import Array
+from sapwood.kernels.prune import cost_complexity
 from sapwood.kernels.records import TIE
 from sapwood.learn.grower import UNLIMITED
 from sapwood.model.risk import pruning_risks, sum_children
-from sapwood.model.settings import Settings
 from sapwood.model.tree import Tree
+from sapwood.options.table import Settings
 
 _NO_PRUNING = -1.0
 
@@ -44,7 +44,9 @@ def cut_back(
     tree: Tree, ranks: Array, mergeable: Array, risks: tuple[Array, Array], sizes: Array, alphas: Array, slack: float
 ) -> tuple[Array, Array]:
     answering, fates = np.empty((len(sizes), len(tree)), np.int32), np.empty(len(tree), np.int32)
-    pruning.cut_back(tree.routes, ranks, mergeable, *risks, sizes, alphas, slack, answering, fates, np.empty(len(tree)))
+    cost_complexity.cut_back(
+        tree.routes, ranks, mergeable, *risks, sizes, alphas, slack, answering, fates, np.empty(len(tree))
+    )
     return answering, fates
 
 
@@ -72,7 +74,9 @@ class PruningPath:
 def pruning_path(tree: Tree, settings: Settings) -> PruningPath:
     risks, held = pruning_risks(tree, settings)
     tolerance, node_alphas = TIE * risks[0], np.empty(len(tree))
-    pruning.weakest_links(tree.routes, tree.parent, risks, held, tolerance, node_alphas, *np.empty((3, len(tree))))
+    cost_complexity.weakest_links(
+        tree.routes, tree.parent, risks, held, tolerance, node_alphas, *np.empty((3, len(tree)))
+    )
     layer_starts = np.flatnonzero(np.diff(tree.depth)) + 1
     for layer in np.split(np.arange(len(tree)), layer_starts)[1:]:
         node_alphas[layer] = np.minimum(node_alphas[layer], node_alphas[tree.parent[layer]])

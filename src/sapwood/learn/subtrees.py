@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sapwood.kernels.memory import Array
+from sapwood.arrays import Array
 from sapwood.kernels.records import DEFERRED
 from sapwood.learn.grower import Grower, Grown
 from sapwood.learn.plan import Plan

@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 
 from sapwood.columns import Column, Kind
+from sapwood.data.frames.series import code_objects, seconds, sort_levels
 from sapwood.errors import SapwoodError, suggestion
-from sapwood.frames.series import code_objects, seconds, sort_levels
 from sapwood.kernels.records import PURE, SPLIT
-from sapwood.learn.options import resolve
 from sapwood.limits import MAX_TREE_ENTRIES
 from sapwood.model.model import Model
 from sapwood.model.tree import CUT, IS_MISSING, LEAF, LEVELS, NODE, STOP, Tree
+from sapwood.options.resolve import resolve
 
 NOT_MISSING = "not missing"
 _MOST_NODES = MAX_TREE_ENTRIES // 100

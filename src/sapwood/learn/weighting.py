@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from sapwood.arrays import Array
+from sapwood.data.dataset import Dataset
 from sapwood.errors import SapwoodError
-from sapwood.kernels.memory import Array
-from sapwood.learn.dataset import Dataset
 from sapwood.model.risk import cost_factors
-from sapwood.model.settings import Settings
+from sapwood.options.table import Settings
 
 _EXACT_BITS = 51
 """Of a float's 53. The two to spare absorb the rounding of each weight."""

@@ -5,18 +5,18 @@ from typing import Any
 
 import numpy as np
 
+from sapwood.arrays import Array, Record
 from sapwood.columns import Column
 from sapwood.kernels import records
-from sapwood.kernels.memory import Array, Record
-from sapwood.learn.algorithms import ALGORITHMS
+from sapwood.learn.build_tree import place_cuts
 from sapwood.learn.cuts import FAR, place_cut
 from sapwood.learn.grower import Grown
-from sapwood.learn.harvest import place_cuts
 from sapwood.learn.plan import Plan
 from sapwood.model.risk import impurity
-from sapwood.model.settings import Settings
 from sapwood.model.tree import CUT, IS_MISSING, LEAF
 from sapwood.model.working import Candidate, Working
+from sapwood.options.algorithms import ALGORITHMS
+from sapwood.options.table import Settings
 
 _MOST_NODES, _MOST_CANDIDATES = 300, 5000
 

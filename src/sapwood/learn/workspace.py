@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from sapwood.arrays import Array
 from sapwood.kernels import records
-from sapwood.kernels.binning import MOST_EDGES
-from sapwood.kernels.memory import Array
+from sapwood.kernels.grow.binning import MOST_EDGES
 from sapwood.kernels.records import Growth, Orderings, Rows, Scratch, Sorter
 from sapwood.learn.plan import Plan
 

@@ -6,13 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
+from sapwood.arrays import Array
 from sapwood.columns import Column, Level, Source
 from sapwood.errors import SapwoodError
-from sapwood.kernels.memory import Array
 from sapwood.model.risk import column_importance
-from sapwood.model.settings import Settings
 from sapwood.model.tree import CUT, LEVELS, Tree
 from sapwood.model.working import Working
+from sapwood.options.table import Settings
 
 
 @dataclass(frozen=True, eq=False)

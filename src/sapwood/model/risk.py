@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from sapwood.kernels.memory import Array
-from sapwood.model.settings import Settings
+from sapwood.arrays import Array
 from sapwood.model.tree import Tree
+from sapwood.options.table import Settings
 
 
 def impurity(class_weights: Array, criterion: str) -> Array:

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from sapwood.arrays import Array
 from sapwood.errors import SapwoodError
-from sapwood.kernels.memory import Array
-from sapwood.kernels.routing import CUT, IS_MISSING, LEAF, LEVELS, NOT_A_CUT, ROUTE, SHARE, STEP, STOP
+from sapwood.kernels.predict.routing import CUT, IS_MISSING, LEAF, LEVELS, NOT_A_CUT, ROUTE, SHARE, STEP, STOP
 
 __all__ = ["CUT", "IS_MISSING", "LEAF", "LEVELS", "REASONS", "SHARE", "STOP", "Tree"]
 

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from sapwood.kernels.memory import LAYOUT, Array
+from sapwood.arrays import Array
+from sapwood.kernels.memory import LAYOUT
 
 UNSEEN = -1.0
 """The code of a category that is not among its column's levels."""

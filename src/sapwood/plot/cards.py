@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 
-from sapwood.export.conditions import branch_values, route_notes
-from sapwood.export.rules import why_not_commonest
-from sapwood.export.wording import either
+from sapwood.describe.conditions import branch_values, route_notes
+from sapwood.describe.rules import why_not_commonest
+from sapwood.describe.wording import either
 from sapwood.language import Language, say
 from sapwood.model.model import Model
 from sapwood.plot.colours import EDGE, FAINT, INK, MUTED, PAPER, RULE, class_colour, mix

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sapwood.kernels.memory import Array
+from sapwood.arrays import Array
 from sapwood.language import Language, say
 from sapwood.plot.colours import ACCENT, FAINT, GREEN, INK, MUTED, PAPER, mix
 from sapwood.plot.figures import draw
@@ -15,7 +15,7 @@ from sapwood.plot.text import shorten, text_width
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from sapwood.search.evaluation import Evaluation
+    from sapwood.validate.evaluation import Evaluation
 
 _MOST_WRITTEN, _MOST_CLASSES, _LONGEST_NAME = 30, 120, 190
 

@@ -7,7 +7,7 @@ import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from sapwood import files
+from sapwood import disk
 from sapwood.errors import SapwoodError
 from sapwood.plot.scene import Scene
 
@@ -46,7 +46,7 @@ def render(ax: "Axes", format: Format) -> bytes:
     return file.getvalue()
 
 
-def check_picture_path(path: files.AnyPath) -> Format:
+def check_picture_path(path: disk.AnyPath) -> Format:
     """Return the format that a file's name asks for, or refuse the name."""
     for format in FORMATS:
         if Path(path).suffix.lower() == f".{format}":
@@ -54,8 +54,8 @@ def check_picture_path(path: files.AnyPath) -> Format:
     raise SapwoodError("plot.bad_suffix", path=str(path))
 
 
-def save_picture(ax: "Axes", path: files.AnyPath) -> None:
-    files.write_bytes(path, render(ax, check_picture_path(path)))
+def save_picture(ax: "Axes", path: disk.AnyPath) -> None:
+    disk.write_bytes(path, render(ax, check_picture_path(path)))
 
 
 def _dpi(width: float, height: float) -> float:

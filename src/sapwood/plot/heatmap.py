@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from sapwood.kernels.memory import Array
+from sapwood.arrays import Array
 from sapwood.language import Language, say
 from sapwood.plot.colours import ACCENT, FAINT, GOLD, INK, MUTED, ink_on_ramp, ramp
 from sapwood.plot.figures import draw

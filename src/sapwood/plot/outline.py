@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sapwood.kernels.memory import Array
+from sapwood.arrays import Array
 from sapwood.model.tree import Tree
 
 MOST_BRANCHES = 24

@@ -16,7 +16,7 @@ from sapwood.plot.text import shorten
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from sapwood.search.evaluation import Evaluation, Roc
+    from sapwood.validate.evaluation import Evaluation, Roc
 
 _WIDTH, _SIDE, _MOST_NAMED, _MOST_CURVES = 540, 270, 7, 100
 _FINEST_STEP = 1 / 500

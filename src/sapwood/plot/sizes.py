@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sapwood.kernels.memory import Array
+from sapwood.arrays import Array
 from sapwood.language import Language, say
 from sapwood.plot.axes import Frame, Scale
 from sapwood.plot.colours import ACCENT, EDGE, GOLD, GREEN, MUTED, PAPER, class_colour, mix

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from markupsafe import Markup
 
-from sapwood.export.conditions import route_notes
-from sapwood.export.wording import one_line
-from sapwood.export.worksheet import node_workings
+from sapwood.describe.conditions import route_notes
+from sapwood.describe.wording import one_line
+from sapwood.describe.worksheet import node_workings
 from sapwood.language import Language, say
 from sapwood.model.model import Model
 from sapwood.plot.colours import class_colour

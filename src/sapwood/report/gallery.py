@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from markupsafe import Markup, escape
 
-from sapwood.export.conditions import branch_label
-from sapwood.export.rules import why_not_commonest
-from sapwood.kernels.memory import Array
+from sapwood.arrays import Array
+from sapwood.describe.conditions import branch_label
+from sapwood.describe.rules import why_not_commonest
 from sapwood.language import Language, say
 from sapwood.model.model import Model
 from sapwood.plot.cards import Card, Cards

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
 
-from sapwood.export.rules import Rule, closing_lines, leaf_rules
+from sapwood.describe.rules import Rule, closing_lines, leaf_rules
 from sapwood.language import Language, Message, say
 from sapwood.model.model import Model
 from sapwood.plot.colours import class_colour
@@ -24,9 +24,9 @@ from sapwood.report.svg import scene_svg
 from sapwood.version import __version__
 
 if TYPE_CHECKING:
-    from sapwood.search.evaluation import Evaluation
+    from sapwood.data.files.reading import Reading
     from sapwood.search.result import Search
-    from sapwood.tables.reading import Reading
+    from sapwood.validate.evaluation import Evaluation
 
 MOST_BYTES = 3_000_000
 _ROOMS = (2_100_000, 900_000, 300_000)
@@ -107,7 +107,7 @@ def _closing_lines(model: Model, lang: Language) -> list[str]:
 
 
 def _measures(evaluation: "Evaluation", lang: Language) -> dict[str, Any]:
-    from sapwood.search.evaluation import COUNTS, RATES
+    from sapwood.validate.evaluation import COUNTS, RATES
 
     labels, table = commonest(evaluation.confusion.sum(axis=1), _MOST_MEASURED), evaluation.measures
 
@@ -122,6 +122,6 @@ def _measures(evaluation: "Evaluation", lang: Language) -> dict[str, Any]:
 
 
 def _scores(evaluation: "Evaluation", lang: Language) -> list[tuple[str, float]]:
-    from sapwood.search.measures import MEASURES
+    from sapwood.validate.scores import MEASURES
 
     return [(MEASURES[name].title.text(lang), MEASURES[name].shown(score)) for name, score in evaluation.scores.items()]

@@ -4,7 +4,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sapwood.export.wording import one_line
+from sapwood.describe.wording import one_line
 from sapwood.language import Language, say
 from sapwood.plot.numbers import count_text, score_text, share_text
 

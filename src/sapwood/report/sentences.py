@@ -3,7 +3,7 @@
 import math
 from typing import TYPE_CHECKING, Any
 
-from sapwood.export.wording import one_line
+from sapwood.describe.wording import one_line
 from sapwood.language import Language, Message, say
 from sapwood.model.model import Model
 from sapwood.plot.heatmap import setting_text

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sapwood.kernels.memory import Array
-from sapwood.learn.dataset import Dataset
-from sapwood.search.answers import Entries, count_sums
-from sapwood.search.folds import Folds
+from sapwood.arrays import Array
+from sapwood.data.dataset import Dataset
 from sapwood.search.scoreboard import Scoreboard
+from sapwood.validate.folds import Folds
+from sapwood.validate.held_out import Entries, count_sums
 
 _SAMPLES = 500
 _MOST_BLOCKS, _FEWEST_BLOCKS = 400, 40

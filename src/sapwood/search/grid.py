@@ -10,13 +10,13 @@ from typing import Any
 import msgspec
 import numpy as np
 
+from sapwood.data.dataset import Dataset
 from sapwood.errors import SapwoodError
-from sapwood.learn.dataset import Dataset
 from sapwood.learn.fit import fit_model
-from sapwood.learn.options import check_option, recipe_of, resolve
 from sapwood.learn.pruning import pruning_path
 from sapwood.limits import MAX_GRID_CELLS
-from sapwood.model.settings import Settings
+from sapwood.options.resolve import check_option, recipe_of, resolve
+from sapwood.options.table import Settings
 
 AXES = ("criterion", "min_samples_leaf", "min_samples_split", "confidence", "max_depth", "ccp_alpha", "max_splits")
 """The options that a search can vary. The last that it does vary runs along the heatmap."""

@@ -8,23 +8,23 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from sapwood.arrays import Array
+from sapwood.data.dataset import Dataset
 from sapwood.errors import SapwoodError
-from sapwood.kernels.memory import Array
 from sapwood.language import Message, abridged
-from sapwood.learn.dataset import Dataset
 from sapwood.learn.fit import fit_model
 from sapwood.model.model import Model
 from sapwood.model.values import Values
-from sapwood.search.answers import Grouped
-from sapwood.search.evaluation import Evaluation
 from sapwood.search.expectation import ExpectedScore, Resampled, resample
-from sapwood.search.folds import Folds
 from sapwood.search.grid import Grid
-from sapwood.search.measures import Measure
-from sapwood.search.recording import Recorded, families, record
 from sapwood.search.scoreboard import Scoreboard
 from sapwood.search.selection import TIE, pick
+from sapwood.search.shared_growth import Recorded, families, record
 from sapwood.threads import run_all
+from sapwood.validate.evaluation import Evaluation
+from sapwood.validate.folds import Folds
+from sapwood.validate.held_out import Grouped
+from sapwood.validate.scores import Measure
 
 if TYPE_CHECKING:
     import polars as pl

@@ -8,18 +8,18 @@ from typing import Any
 
 import numpy as np
 
+from sapwood.data.dataset import Dataset
 from sapwood.errors import SapwoodError, suggestion
-from sapwood.learn.dataset import Dataset
 from sapwood.limits import MAX_GRID_CELLS
-from sapwood.model.settings import Settings
-from sapwood.search.folds import Folds
+from sapwood.options.table import Settings
 from sapwood.search.grid import DENSE_SIZES, Grid, make_grid, size_ladder
-from sapwood.search.measures import Measure, choose_measure
-from sapwood.search.recording import families, same_trees
 from sapwood.search.result import Search
 from sapwood.search.scoreboard import Scoreboard, make_strand
 from sapwood.search.selection import SELECTIONS, last_size_worth_trying
+from sapwood.search.shared_growth import families, same_trees
 from sapwood.search.tasks import Runner, Task
+from sapwood.validate.folds import Folds
+from sapwood.validate.scores import Measure, choose_measure
 
 Progress = Callable[[int, int], None]
 """Is told the trees done and the trees planned so far, from any thread."""

@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from sapwood.kernels.memory import Array
-from sapwood.search.answers import Entries, Grouped, pool, sum_terms, whole
-from sapwood.search.measures import Measure
+from sapwood.arrays import Array
 from sapwood.search.tasks import Outcome
+from sapwood.validate.held_out import Entries, Grouped, pool, sum_terms, whole
+from sapwood.validate.scores import Measure
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sapwood.kernels.memory import Array
+from sapwood.arrays import Array
 
 SELECTIONS = ("simplest", "best")
 TIE = 1e-12

@@ -6,15 +6,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from sapwood.arrays import Array
+from sapwood.data.dataset import Dataset
 from sapwood.errors import SapwoodError
-from sapwood.kernels.memory import Array
-from sapwood.learn.dataset import Dataset
-from sapwood.model.predict import answer
-from sapwood.model.settings import Settings
-from sapwood.search.answers import Grouped, group_answers
-from sapwood.search.folds import Folds
-from sapwood.search.recording import record
+from sapwood.model.prediction import answer
+from sapwood.options.table import Settings
+from sapwood.search.shared_growth import record
 from sapwood.threads import run_all, stop_if_abandoned
+from sapwood.validate.folds import Folds
+from sapwood.validate.held_out import Grouped, group_answers
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from sapwood.data.files import ReadOptions, Roles
 from sapwood.language import Language, Message
-from sapwood.search.folds import Validation
 from sapwood.search.run import Progress, Request
-from sapwood.tables import ReadOptions, Roles
+from sapwood.validate.folds import Validation
 
 
 @dataclass(frozen=True)

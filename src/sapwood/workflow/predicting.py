@@ -7,16 +7,16 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from sapwood.data.files import NewTable, ReadOptions, append_columns, read_new
+from sapwood.data.frames.features import encode_new
+from sapwood.describe.explanations import note_column, reason_columns
 from sapwood.errors import SapwoodError
-from sapwood.export.explain import note_column, reason_columns
 from sapwood.export.series import level_series
-from sapwood.frames.features import encode_new
 from sapwood.language import Language, Message, abridged
 from sapwood.model.model import Model
-from sapwood.model.predict import answer
-from sapwood.search.answers import pool
-from sapwood.search.evaluation import Evaluation, evaluate
-from sapwood.tables import NewTable, ReadOptions, append_columns, read_new
+from sapwood.model.prediction import answer
+from sapwood.validate.evaluation import Evaluation, evaluate
+from sapwood.validate.held_out import pool
 from sapwood.workflow.jobs import Listener
 from sapwood.workflow.training import compiled_if_worth_it
 

@@ -8,8 +8,8 @@ import polars as pl
 
 from sapwood.language import Language, Message
 from sapwood.model.model import Model
-from sapwood.search.evaluation import Evaluation
 from sapwood.search.result import Search
+from sapwood.validate.evaluation import Evaluation
 from sapwood.version import __version__
 
 

@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from typing import Any
 
+from sapwood.data.dataset import Dataset, make_dataset
+from sapwood.data.files import TrainingTable, read_training
 from sapwood.kernels.runtime import interpreted, is_warm
 from sapwood.language import Message
-from sapwood.learn.dataset import Dataset, make_dataset
 from sapwood.learn.fit import fit_model
-from sapwood.learn.options import resolve
 from sapwood.model.model import Model
+from sapwood.options.resolve import resolve
 from sapwood.search.result import unanswered_classes
-from sapwood.tables import TrainingTable, read_training
 from sapwood.workflow.jobs import Data, Listener
 
 _CELLS_WORTH_COMPILING = 30_000

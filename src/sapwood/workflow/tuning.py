@@ -6,20 +6,20 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from sapwood import files
-from sapwood.frames.targets import encode_groups, encode_times
+from sapwood import disk
+from sapwood.data.dataset import Dataset
+from sapwood.data.files import ReadOptions, TableWriter, TrainingTable, fits_a_sheet, read_new, write_table
+from sapwood.data.frames.targets import encode_groups, encode_times
 from sapwood.language import Message
-from sapwood.learn.dataset import Dataset
-from sapwood.model.writing import save_model
+from sapwood.model.file.writing import save_model
 from sapwood.report import Provenance, build_report
-from sapwood.search.folds import Folds, make_folds
 from sapwood.search.result import Search
 from sapwood.search.run import run_search
-from sapwood.tables import ReadOptions, TableWriter, TrainingTable, fits_a_sheet, read_new, write_table
+from sapwood.validate.folds import Folds, make_folds
 from sapwood.workflow.jobs import Listener, TuneJob
 from sapwood.workflow.pictures import save_pictures
 from sapwood.workflow.predicting import Wanted, predict
-from sapwood.workflow.repeating import as_command, as_script
+from sapwood.workflow.reproduce import as_command, as_script
 from sapwood.workflow.results import grid_frame, search_result, to_json
 from sapwood.workflow.training import compiled_if_worth_it, load
 
@@ -42,7 +42,7 @@ def tune(job: TuneJob, folder: Path, threads: int, listener: Listener, client: A
     """`result.json` is written last but for the predictions, so a folder that has it holds a finished search."""
     names = [*_ALWAYS, *_picture_names(job), *["out_of_fold.csv"] * job.out_of_fold]
     for name in [*names, *_PREDICTIONS * bool(job.predict)]:
-        files.check_output(folder / name, [job.data.path, job.predict, *job.other_inputs])
+        disk.check_output(folder / name, [job.data.path, job.predict, *job.other_inputs])
     table, dataset = load(job.data, listener)
     if name := job.data.name or "":
         notes = [renamed(note, job.data.path, name) for note in table.notes]
@@ -59,7 +59,7 @@ def tune(job: TuneJob, folder: Path, threads: int, listener: Listener, client: A
         save_model(search.model, folder / "model.json")
         listener.stage(Message("cli.writing"))
         _write_account(job, table, search, folder, listener)
-    files.write_bytes(folder / "result.json", to_json(result))
+    disk.write_bytes(folder / "result.json", to_json(result))
 
     predicted = _write_predictions(job, search, folder / predictions, threads, listener) if predictions else {}
     if stale := [name for name in _PREDICTIONS if name != predictions and (folder / name).exists()]:
@@ -95,9 +95,9 @@ def _write_account(job: TuneJob, table: TrainingTable, search: Search, folder: P
         answers = search.out_of_fold()
         rows = answers["row"] if table.rows is None else table.rows.gather(answers["row"])
         write_table(answers.with_columns(row=rows + 1, fold=answers["fold"] + 1), folder / "out_of_fold.csv")
-    files.write_text(folder / "train.py", as_script(job, table))
+    disk.write_text(folder / "train.py", as_script(job, table))
     provenance = Provenance(as_command(job), Path(table.reading.file).name, table.reading, table.notes)
-    files.write_text(folder / "report.html", build_report(search, provenance, job.lang))
+    disk.write_text(folder / "report.html", build_report(search, provenance, job.lang))
     drawings = {folder / name: drawing(Path(name).stem, search, job) for name in _picture_names(job)}
     save_pictures(drawings, listener.note)
 

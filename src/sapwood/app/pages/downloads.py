@@ -2,18 +2,18 @@
 
 from starlette.responses import FileResponse, Response
 
-from sapwood.app import keepsakes
+from sapwood.app import artifacts
 from sapwood.app.pages.runs import report_file
+from sapwood.app.request_context import Visit
 from sapwood.app.storage import Gone
-from sapwood.app.visits import Visit
+from sapwood.data.files import write_table
+from sapwood.describe.rules import rules_frame
 from sapwood.errors import SapwoodError
 from sapwood.export import DIALECTS, FORMATS, export
-from sapwood.export.rules import rules_frame
 from sapwood.language import Message
 from sapwood.model.model import Model
 from sapwood.plot import figures
 from sapwood.report.svg import scene_svg
-from sapwood.tables import write_table
 
 FILES = ("report.html", "model.json", "train.py", "grid.csv", "result.json")
 _CHOOSY_FORMATS = ("dict", "view")
@@ -22,7 +22,7 @@ _CHOOSY_FORMATS = ("dict", "view")
 def show(visit: Visit) -> Response:
     run = visit.finished_run()
     visit.worker.wait_for(run)
-    scenes = keepsakes.scenes(visit.storage.extras(run), visit.lang)
+    scenes = artifacts.scenes(visit.storage.extras(run), visit.lang)
     pictures = {name: scene_svg(scene, name) for name, scene in scenes.items()}
     return visit.page(
         "downloads.html",
@@ -51,7 +51,7 @@ def picture(visit: Visit) -> Response:
     if format not in figures.FORMATS:
         raise Gone
     visit.worker.wait_for(run)
-    return _attachment(keepsakes.picture(visit.storage.extras(run), visit.lang, name, format), f"{name}.{format}")
+    return _attachment(artifacts.picture(visit.storage.extras(run), visit.lang, name, format), f"{name}.{format}")
 
 
 def exported(visit: Visit) -> Response:

@@ -12,14 +12,14 @@ from starlette.responses import FileResponse, Response
 
 from sapwood.app.preview import known_as, read_options
 from sapwood.app.records import Predictions, Run, said
+from sapwood.app.request_context import Visit
 from sapwood.app.storage import Gone, plain_name
-from sapwood.app.visits import Visit
+from sapwood.data.files import ReadOptions, TableWriter
+from sapwood.data.files.cells import as_text
 from sapwood.errors import SapwoodError
 from sapwood.language import Message
 from sapwood.model.model import Model
 from sapwood.report import tree_svg
-from sapwood.tables import ReadOptions, TableWriter
-from sapwood.tables.cells import as_text
 from sapwood.workflow.jobs import Listener
 from sapwood.workflow.predicting import Wanted, predict
 from sapwood.workflow.tuning import renamed

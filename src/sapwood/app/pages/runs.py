@@ -6,12 +6,12 @@ from typing import Any
 import msgspec
 from starlette.responses import FileResponse, JSONResponse, Response
 
-from sapwood.app import keepsakes
+from sapwood.app import artifacts
 from sapwood.app.choices import make_job
 from sapwood.app.preview import Preview, look_at
 from sapwood.app.records import Run, Table
+from sapwood.app.request_context import Visit, go_to
 from sapwood.app.storage import Gone
-from sapwood.app.visits import Visit, go_to
 from sapwood.errors import SapwoodError
 from sapwood.language import Message, say
 
@@ -55,7 +55,7 @@ def report_file(visit: Visit, run: Run) -> Path:
     if visit.lang != run.lang:
         visit.worker.wait_for(run)
     for path in (
-        keepsakes.report_path(visit.storage.extras(run), visit.lang),
+        artifacts.report_path(visit.storage.extras(run), visit.lang),
         visit.storage.folder(run) / "report.html",
     ):
         if path.is_file():

@@ -4,11 +4,11 @@ from starlette.responses import Response
 
 from sapwood.app import choices, preview
 from sapwood.app.records import Table
+from sapwood.app.request_context import Visit, go_to
 from sapwood.app.storage import plain_name
-from sapwood.app.visits import Visit, go_to
 from sapwood.errors import SapwoodError
 from sapwood.language import Message
-from sapwood.learn.algorithms import ALGORITHMS
+from sapwood.options.algorithms import ALGORITHMS
 
 EXAMPLES = ("iris", "lenses")
 _SCORES = (

@@ -1,0 +1,176 @@
+"""One plain rule for each leaf.
+
+`leaf_rules` is complete for rows without missing or unseen values, and with each rule's `also` for every row under
+cart. For the other algorithms `closing_lines` says what becomes of a row that meets no rule.
+"""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING
+
+from sapwood.columns import Level
+from sapwood.describe.conditions import Condition, Path, describe, left_unsaid, paths
+from sapwood.describe.wording import count_rows, either, one_line, percent
+from sapwood.language import Language, say
+from sapwood.model.model import Model
+from sapwood.model.splits import splits_of
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_Z = 1.959963984540054
+"""For a 95% interval."""
+
+
+@dataclass(frozen=True)
+class Rule:
+    """The figures count training rows, unweighted. They are None where there were none to count."""
+
+    node: int
+    conditions: tuple[str, ...]
+    text: str
+    """The whole of "IF ... THEN ..."."""
+    prediction: Level
+    rows: float
+    coverage: float | None
+    accuracy: float | None
+    low: float | None
+    high: float | None
+    """With `low`, Wilson's 95% interval on the accuracy."""
+    why: str | None
+    """A sentence, if costs or weights made the answer other than the commonest class."""
+    also: str | None
+    """A sentence, if the rule also takes missing or unseen values that its conditions do not mention."""
+
+
+def leaf_rules(model: Model, lang: Language) -> list[Rule]:
+    """Return the rules in the order that the tree is read, left to right."""
+    tree, word = model.tree, _cached_words(model, lang)
+    unsaid = cache(lambda condition: left_unsaid(model, condition))
+    labels, totals = tree.nodes["label"].tolist(), tree.counts.sum(axis=1).tolist()
+    rules = []
+    for node, path in paths(model):
+        if not tree.is_leaf[node]:
+            continue
+        conditions, rows, label = tuple(map(word, path.values())), totals[node], labels[node]
+        accuracy = float(tree.counts[node, label]) / rows if rows else None
+        low, high = (None, None) if accuracy is None else wilson_interval(accuracy, rows)
+        text, coverage = _if_then(model, conditions, label, lang), rows / totals[0] if totals[0] else None
+        why, also = why_not_commonest(model, node, lang), _also(model, path, unsaid, lang)
+        rules.append(Rule(node, conditions, text, model.classes[label], rows, coverage, accuracy, low, high, why, also))
+    return rules
+
+
+def closing_lines(model: Model, lang: Language) -> list[str]:
+    """Return what becomes of a row that meets no rule: a sentence, then any further rules. Empty if none can."""
+    if model.tree.shares_rows:
+        return [say("conditions.rules_are_shared", lang)]
+    splits, labels, parents = splits_of(model.tree), model.tree.nodes["label"].tolist(), model.tree.parent.tolist()
+    if not any(split.stops for split in splits.values()):
+        return []
+    # A node that answers as its parent does needs no line: the parent's catches its rows.
+    word = _cached_words(model, lang, in_full=True)
+    lines = [
+        _if_then(model, tuple(map(word, path.values())), labels[node], lang)
+        for node, path in paths(model)
+        if node and node in splits and labels[node] != labels[parents[node]]
+    ]
+    last = say("conditions.otherwise", lang, answer=_answer(model, labels[0]))
+    return [say("conditions.rules_fall_back", lang), *reversed(lines), last]
+
+
+def why_not_commonest(model: Model, node: int, lang: Language) -> str | None:
+    """Return why a node answers other than its commonest class, or None if it does not."""
+    tree = model.tree
+    counts, label = tree.counts[node], int(tree.nodes["label"][node])
+    commonest = int(counts.argmax())
+    if counts[label] >= counts[commonest] * (1 - 1e-9):
+        return None
+    names = {"answer": one_line(model.classes[label]), "commonest": one_line(model.classes[commonest])}
+    share, shares = percent(counts[commonest] / counts.sum()), tree.probabilities[node]
+    if model.settings.cost is None or shares[label] > shares[commonest]:
+        return say("conditions.why_weights", lang, share=share, weight=percent(shares[label]), **names)
+    ours, theirs = (shares @ [row[said] for row in model.settings.cost] for said in (label, commonest))
+    digits = next((n for n in range(3, 9) if f"{ours:.{n}g}" != f"{theirs:.{n}g}"), 3)
+    return say(
+        "conditions.why_costs", lang, share=share, ours=f"{ours:.{digits}g}", theirs=f"{theirs:.{digits}g}", **names
+    )
+
+
+def wilson_interval(share: float, rows: float) -> tuple[float, float]:
+    spread = _Z * _Z / rows
+    middle, reach = share + spread / 2, math.sqrt(spread * max(share * (1 - share), 0) + spread * spread / 4)
+    return max((middle - reach) / (1 + spread), 0.0), min((middle + reach) / (1 + spread), 1.0)
+
+
+def rules_frame(model: Model, lang: Language) -> "pl.DataFrame":
+    import polars as pl
+
+    from sapwood.export.series import level_series
+
+    rules = leaf_rules(model, lang)
+    notes = [say("conditions.space", lang).join(filter(None, (rule.why, rule.also))) or None for rule in rules]
+    nodes = [rule.node for rule in rules]
+    figures = ("rows", "coverage", "accuracy", "low", "high")
+    return pl.DataFrame(
+        {
+            "leaf": nodes,
+            "rule": [rule.text for rule in rules],
+            "prediction": level_series(model.classes).gather(model.tree.nodes["label"][nodes]),
+            **{name: pl.Series([getattr(rule, name) for rule in rules], dtype=pl.Float64) for name in figures},
+            "note": pl.Series(notes, dtype=pl.String),
+        }
+    )
+
+
+def rules_text(model: Model, lang: Language) -> str:
+    blocks = ["\n    ".join(_rule_lines(rule, lang)) for rule in leaf_rules(model, lang)]
+    blocks.append("\n    ".join(closing_lines(model, lang)))
+    if model.tree.counts[0].any():
+        blocks.append(say("conditions.figures_note", lang))
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _rule_lines(rule: Rule, lang: Language) -> Iterator[str]:
+    yield rule.text
+    if rule.accuracy is not None:
+        figures = {name: percent(getattr(rule, name)) for name in ("coverage", "accuracy", "low", "high")}
+        yield say("conditions.figures", lang, node=rule.node, rows=count_rows(rule.rows, lang), **figures)
+    elif rule.coverage is not None:
+        yield say("conditions.no_figures", lang, node=rule.node)
+    yield from filter(None, (rule.why, rule.also))
+
+
+def _cached_words(model: Model, lang: Language, in_full: bool = False) -> Callable[[Condition], str]:
+    return cache(lambda condition: describe(model, condition, lang, in_full))
+
+
+def _if_then(model: Model, conditions: tuple[str, ...], label: int, lang: Language) -> str:
+    if not conditions:
+        return say("conditions.always", lang, answer=_answer(model, label))
+    joined = join_conditions(conditions, "conditions.rule_and", lang)
+    return say("conditions.rule", lang, conditions=joined, answer=_answer(model, label))
+
+
+def join_conditions(conditions: tuple[str, ...], key: str, lang: Language) -> str:
+    """Join with the catalogue's word `key`. Alternatives are bracketed, so that "a or b and c" has one reading."""
+    if len(conditions) == 1:
+        return conditions[0]
+    word = say("conditions.or", lang)
+    return say(key, lang).join(f"({each})" if word in each else each for each in conditions)
+
+
+def _answer(model: Model, label: int) -> str:
+    return f"{one_line(model.target.name)} = {one_line(model.classes[label])}"
+
+
+def _also(model: Model, path: Path, unsaid: Callable[[Condition], tuple[bool, bool]], lang: Language) -> str | None:
+    kinds = {(True, False): "also_missing", (True, True): "also_either", (False, True): "also_unseen"}
+    names: dict[str, list[str]] = {}
+    for condition in path.values():
+        if kind := kinds.get(unsaid(condition)):
+            names.setdefault(kind, []).append(one_line(model.columns[condition.column].name))
+    cases = [say(f"conditions.{kind}", lang, columns=either(columns, lang)) for kind, columns in names.items()]
+    return say("conditions.also", lang, cases=say("conditions.or_when", lang).join(cases)) if cases else None

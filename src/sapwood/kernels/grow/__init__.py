@@ -1,0 +1,1 @@
+"""Grows a tree: which node is next, its histogram, and dealing its rows to its children."""

@@ -1,0 +1,1 @@
+"""Sends rows down a tree, and sums what the answers are worth."""

@@ -1,0 +1,15 @@
+"""Sums the terms of a score."""
+
+from sapwood.arrays import Array
+from sapwood.kernels.memory import at
+from sapwood.kernels.runtime import kernel
+
+
+@kernel
+def add_terms(buckets: Array, groups: Array, weights: Array, slots: Array, terms: Array, sums: Array) -> None:
+    """For each entry and cell, add weight times `terms[group, cell]` to `sums[bucket, cell, slots[group, cell]]`."""
+    for i in range(groups.size):
+        own_slots, own_terms, own_sums = slots[at(groups[i])], terms[at(groups[i])], sums[at(buckets[i])]
+        weight = weights[i]
+        for cell in range(own_terms.size):
+            own_sums[cell, at(own_slots[cell])] += weight * own_terms[cell]

@@ -1,0 +1,1 @@
+"""Cuts a grown tree back."""

@@ -1,0 +1,128 @@
+"""The split criteria, and ceilings on them. Gains are falls in weight times impurity; entropy is in bits.
+
+Gini and twoing are written in terms of each class's excess on the left, `L_j W - T_j w`, where the left holds `L_j`
+of the class's `T_j` and `w` of the whole `W`. That form subtracts no two large sums, so a split that gains nothing
+scores exactly 0.
+"""
+
+import math
+
+from sapwood.arrays import Array, Record
+from sapwood.kernels.memory import at
+from sapwood.kernels.records import ENTROPY, GINI, INFORMATION, SIZE, TWOING, WEIGHT
+from sapwood.kernels.runtime import inlined, step
+
+_BITS_PER_NAT = 1 / math.log(2)
+
+
+@inlined
+def xlog2x(x: float, xlogx: Array) -> float:
+    """Return `x log2 x`, from the table `xlogx` for small whole numbers."""
+    if x < xlogx.size and int(x) == x:
+        return xlogx[at(int(x))]
+    return x * math.log(x) * _BITS_PER_NAT
+
+
+@step
+def information(sums: Array, k: int, xlogx: Array) -> float:
+    """Return weight times entropy."""
+    total = xlog2x(sums[k + WEIGHT], xlogx)
+    for j in range(k):
+        total -= xlog2x(sums[j], xlogx)
+    return total
+
+
+@inlined
+def leaves_enough(scope: Record, size: float, weight: float, pool: Array) -> bool:
+    """Whether a left side of this size and weight, and the rest of `pool`, both meet the limits on leaves."""
+    k = scope["k"]
+    smaller, lighter = min(size, pool[at(k + SIZE)] - size), min(weight, pool[at(k + WEIGHT)] - weight)
+    return (smaller >= scope["min_size"]) & (lighter >= scope["min_weight"])
+
+
+@inlined
+def gain(criterion: int, left: Array, left_weight: float, pool: Array, k: int, xlogx: Array) -> float:
+    """Return the gain of parting `left` from the rest of `pool`. Neither side is empty."""
+    whole = pool[at(k + WEIGHT)]
+    right_weight = whole - left_weight
+    total = 0.0
+    if criterion == ENTROPY:
+        for j in range(k):
+            total += xlog2x(left[j], xlogx) + xlog2x(pool[j] - left[j], xlogx)
+        return pool[at(k + INFORMATION)] + (total - (xlog2x(left_weight, xlogx) + xlog2x(right_weight, xlogx)))
+    if criterion == GINI:
+        for j in range(k):
+            excess = left[j] * whole - pool[j] * left_weight
+            total += excess * excess
+    else:
+        for j in range(k):
+            total += abs(left[j] * whole - pool[j] * left_weight)
+        total = total * total / 2
+    return total / (whole * (left_weight * right_weight))
+
+
+@step
+def gain_of(criterion: int, left: Array, pool: Array, k: int, xlogx: Array) -> float:
+    """`gain` for callers that are not hot enough to deserve a copy of it."""
+    return gain(criterion, left, left[k + WEIGHT], pool, k, xlogx)
+
+
+@inlined
+def ceiling(criterion: int, before: Array, after: Array, pool: Array, k: int, xlogx: Array) -> float:
+    """Return a gain that no cut exceeds whose left sums lie between `before` and `after`.
+
+    Each criterion is built from one term a class, which is convex in the pair (that class's weight on the left, all
+    other weight on the left). The pair stays within a rectangle, so the term is largest at one of its four corners.
+    """
+    first, last = before[at(k + WEIGHT)], after[at(k + WEIGHT)]
+    whole = pool[at(k + WEIGHT)]
+    total = 0.0
+    for j in range(k):
+        least, most, of_class = before[j], after[j], pool[j]
+        own = most - least
+        if criterion == ENTROPY:
+            total += max(
+                _best_entropy_term(least, first, last - own, of_class, whole, xlogx),
+                _best_entropy_term(most, first + own, last, of_class, whole, xlogx),
+            )
+            continue
+        term = max(
+            max(_excess_term(least, first, of_class, whole), _excess_term(least, last - own, of_class, whole)),
+            max(_excess_term(most, first + own, of_class, whole), _excess_term(most, last, of_class, whole)),
+        )
+        total += math.sqrt(term) if criterion == TWOING else term
+    if criterion == ENTROPY:
+        return pool[at(k + INFORMATION)] + total
+    return (total * total / 2 if criterion == TWOING else total) / whole
+
+
+@inlined
+def _excess_term(left: float, left_weight: float, of_class: float, whole: float) -> float:
+    excess, spread = left * whole - of_class * left_weight, left_weight * (whole - left_weight)
+    return excess * excess / spread if spread > 0 else 0.0
+
+
+@inlined
+def _best_entropy_term(left: float, light: float, heavy: float, of_class: float, whole: float, xlogx: Array) -> float:
+    right = of_class - left
+    when_light = left * _log2(light, xlogx) + right * _log2(whole - light, xlogx)
+    when_heavy = left * _log2(heavy, xlogx) + right * _log2(whole - heavy, xlogx)
+    return xlog2x(left, xlogx) + xlog2x(right, xlogx) - min(when_light, when_heavy)
+
+
+@inlined
+def _log2(x: float, xlogx: Array) -> float:
+    return xlog2x(x, xlogx) / x if x > 0 else 0.0
+
+
+@step
+def gain_limit(criterion: int, class_weights: Array, xlogx: Array) -> float:
+    """Return a gain that no split of a node exceeds: all of its impurity, or for twoing half its weight."""
+    whole, total, k = 0.0, 0.0, 0
+    for weight in class_weights:
+        if weight > 0:
+            whole, k = whole + weight, k + 1
+            total += xlog2x(weight, xlogx) if criterion == ENTROPY else weight * weight
+    if criterion == ENTROPY:
+        return xlog2x(whole, xlogx) - total
+    return whole / 2 if criterion == TWOING and k > 2 else whole - total / whole

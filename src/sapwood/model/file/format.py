@@ -1,0 +1,70 @@
+"""The shape of the model file. The published JSON Schema is generated from these classes."""
+
+from typing import Annotated, Any, Literal
+
+import msgspec
+
+from sapwood.columns import Column, Source
+from sapwood.model.working import Working
+from sapwood.options.table import Settings
+
+FORMAT_VERSION = 1
+Index = Annotated[int, msgspec.Meta(ge=0, lt=2**31)]
+Amount = Annotated[float, msgspec.Meta(ge=0)]
+Number = float | Literal["inf", "-inf"]
+
+
+class Header(msgspec.Struct):
+    """What every version of the file has."""
+
+    format: Literal["sapwood-model"]
+    format_version: Annotated[int, msgspec.Meta(ge=1)]
+
+
+class Split(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
+    """A node's test. `missing` is a place in `children`, or "stop" (answer here) or "share" (blend the children).
+
+    Under "cut", the first child takes `x < cut`, or `x <= cut` if the file says `inclusive`. Under "levels",
+    `levels[i]` lists the values that go to `children[i]`. Under "is_missing", the first child takes all known values.
+    """
+
+    test: Literal["cut", "levels", "is_missing"]
+    column: Index
+    children: list[Index]
+    missing: Index | Literal["stop", "share"]
+    cut: Number | None = None
+    levels: list[list[Number]] | None = None
+    saw_missing: bool = False
+
+
+class Node(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
+    """`label` is a place in the target's levels. `rows` and `weights` hold one amount a class."""
+
+    label: Index
+    rows: list[Amount]
+    weights: list[Amount] | None = None
+    split: Split | None = None
+    stopped: (
+        Literal["pure", "too_few_rows", "max_depth", "no_split", "no_gain", "max_splits", "merged", "pruned", "empty"]
+        | None
+    ) = None
+
+
+class ModelFile(Header, forbid_unknown_fields=True):
+    """A sapwood decision tree. Nodes are listed breadth-first, the root first."""
+
+    sapwood_version: str
+    target: Column
+    columns: Annotated[list[Column], msgspec.Meta(min_length=1)]
+    named_columns: bool
+    source: Source
+    settings: Settings
+    inclusive: bool
+    unseen_stops: bool
+    tie_order: tuple[Index, ...]
+    nodes: Annotated[list[Node], msgspec.Meta(min_length=1)]
+    working: list[Working]
+
+
+def json_schema() -> dict[str, Any]:
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **msgspec.json.schema(ModelFile)}
