@@ -26,9 +26,23 @@ class Column(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fie
     kind: Kind
     levels: tuple[Level, ...] = ()
 
+    @property
+    def is_ordered(self) -> bool:
+        """Whether its values have an order, so that it can be cut."""
+        return self.kind != "category"
+
+    @property
+    def is_coded(self) -> bool:
+        """Whether a tree's floats are places in `levels`."""
+        return self.kind == "category"
+
+    @property
+    def is_moment(self) -> bool:
+        return self.kind in ("date", "datetime")
+
     def decode(self, value: float) -> Level | datetime:
         """Return the user's value that a tree's float stands for."""
-        if self.kind == "category":
+        if self.is_coded:
             return self.levels[int(value)]
         if self.kind == "number":
             return plain_number(value)

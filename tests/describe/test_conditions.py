@@ -49,6 +49,6 @@ def test_labels_and_the_note_give_every_missing_value_its_branch(name):
     for node in (~tree.is_leaf).nonzero()[0]:
         left, right = tree.children(node)
         said = [child for child in (left, right) if "missing" in branch_values(model, child, "en")]
-        by_note = left if tree.counts[left].sum() > tree.counts[right].sum() else right
+        by_note = left if tree.statistics.counts[left].sum() > tree.statistics.counts[right].sum() else right
         assert (said or [by_note]) == [left + tree.nodes["missing"][node]]
         assert said or "more rows (the second, on a tie)" in route_notes(model, "en")[0]

@@ -4,7 +4,8 @@ import pytest
 
 from sapwood.data.frames.features import encode_new
 from sapwood.describe import explanations as explaining
-from sapwood.describe.explanations import explain, note_column
+from sapwood.describe.detours import note_column
+from sapwood.describe.explanations import explain
 from tests.describe.test_rules import holds, messy_table
 from tests.export import cases
 

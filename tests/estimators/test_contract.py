@@ -69,7 +69,7 @@ def test_refitting_replaces_every_result():
 
 def test_the_decision_path_counts_the_training_rows_of_each_node():
     tree = TreeClassifier().fit(X, Y)
-    assert tree.decision_path(X).sum(axis=0).tolist() == tree.model_.tree.counts.sum(axis=1).tolist()
+    assert tree.decision_path(X).sum(axis=0).tolist() == tree.model_.tree.statistics.rows.tolist()
 
 
 def test_a_weight_may_name_a_class_that_a_fold_lacks():

@@ -11,10 +11,14 @@ import polars as pl
 
 from sapwood import TreeClassifier
 from sapwood.columns import Column
+from sapwood.kernels.codes import CUT, SHARE, STOP
 from sapwood.kernels.runtime import interpreted
 from sapwood.model.model import Model
-from sapwood.model.tree import CUT, NODE, REASONS, SHARE, STOP, Tree
+from sapwood.model.nodes import NODE, REASONS
+from sapwood.model.tree import Tree
 from sapwood.options.table import Settings
+from sapwood.targets.classes.statistics import ClassStatistics
+from sapwood.targets.classes.target import Classes
 
 ALGORITHMS = ("cart", "fitctree", "id3", "c45")
 AWKWARD_LEVELS = [
@@ -118,9 +122,9 @@ def chain(depth, algorithm="cart"):
     own = np.eye(2)[np.arange(depth + 1) % 2]
     counts[1::2], counts[0::2] = own[:-1], own[::-1].cumsum(axis=0)[::-1]
     nodes["reason"] = np.where(nodes["branches"], 0, REASONS.index("pure"))
-    nodes["label"] = counts.argmax(axis=1)
-    tree = Tree(nodes, np.empty(0), np.empty(0, np.int32), counts, counts, algorithm == "c45", algorithm == "id3")
-    target = Column("parity", "category", ("even", "odd"))
+    statistics = ClassStatistics(counts, counts, counts.argmax(axis=1))
+    tree = Tree(nodes, np.empty(0), np.empty(0, np.int32), statistics, algorithm == "c45", algorithm == "id3")
+    target = Classes(Column("parity", "category", ("even", "odd")))
     return Model(tree, (Column("x", "number"),), target, Settings(algorithm, "entropy"))
 
 

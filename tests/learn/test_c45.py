@@ -36,7 +36,7 @@ def test_the_tree_is_j48s(public_data, name, prune):
 def test_a_missing_value_blends_the_branches_by_their_training_weight():
     X, y = [["sun"]] * 6 + [["rain"]] * 3 + [[None]], ["go"] * 6 + ["stay"] * 4
     tree = TreeClassifier(algorithm="c45").fit(X, y)
-    assert tree.model_.tree.counts[1:] == pytest.approx(np.array([[0, 3 + 1 / 3], [6, 2 / 3]]))
+    assert tree.model_.tree.statistics.counts[1:] == pytest.approx(np.array([[0, 3 + 1 / 3], [6, 2 / 3]]))
     assert tree.predict_proba([[None], ["snow"]]) == pytest.approx(np.array([[0.6, 0.4]] * 2))
 
 

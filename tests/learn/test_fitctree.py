@@ -16,7 +16,7 @@ def fitctree(table=X, weights=None, **options):
 
 
 def sizes(tree):
-    return tree.model_.tree.counts.sum(axis=1).tolist()
+    return tree.model_.tree.statistics.rows.tolist()
 
 
 def node_risks(tree):
@@ -99,7 +99,7 @@ def test_row_weights():
 def test_costs():
     tree = fitctree(cost=C1)
     assert sizes(tree) == [150, 50, 100, 45, 55, 44, 1, 9, 46]
-    assert tree.model_.tree.nodes["label"][0] == 1
+    assert tree.model_.tree.statistics.answers[0] == 1
     assert node_risks(tree)[0] == near(0.572917)
     assert tree.pruning_path().ccp_alphas * 150 == near([0, 1, 43, 50])
     uneven = fitctree(cost=[[0, 2, 8], [3, 0, 1], [5, 4, 0]])

@@ -52,7 +52,7 @@ def test_costs_change_the_answer_but_not_the_counts_or_probabilities():
     tree = TreeClassifier(cost={"bad": 5}).fit([[0]] * 10, y)
     assert tree.predict([[0]]) == ["bad"]
     assert tree.predict_proba([[0]]).tolist() == [[0.3, 0.7]]
-    assert tree.model_.tree.counts.tolist() == [[3, 7]]
+    assert tree.model_.tree.statistics.counts.tolist() == [[3, 7]]
 
 
 @pytest.mark.parametrize(

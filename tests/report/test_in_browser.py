@@ -40,8 +40,10 @@ def nodes_of(model):
         [
             tree.parent[node],
             branch_label(model, node, "en", with_column=True) if node else None,
-            pytest.approx(tree.counts[node].sum()),
-            model.classes[record["label"]] if tree.is_leaf[node] else model.columns[record["column"]].name,
+            pytest.approx(tree.statistics.counts[node].sum()),
+            model.classes[tree.statistics.answers[node]]
+            if tree.is_leaf[node]
+            else model.columns[record["column"]].name,
         ]
         for node, record in enumerate(tree.nodes)
     ]

@@ -86,7 +86,7 @@ def test_repeats_hold_every_row_out_again_but_count_it_once():
 def test_a_holdout_is_one_stratified_share():
     search = TreeSearchCV(holdout=0.2).fit(*load_iris(return_X_y=True))
     assert np.bincount(search.out_of_fold()["true"]).tolist() == [10, 10, 10]
-    assert search.model_.tree.counts[0].sum() == 150
+    assert search.model_.tree.statistics.counts[0].sum() == 150
 
 
 def test_folds_in_time_never_train_on_the_future():

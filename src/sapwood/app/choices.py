@@ -6,10 +6,11 @@ from typing import Any
 from sapwood.app.preview import Preview, key
 from sapwood.app.records import Form
 from sapwood.errors import SapwoodError
+from sapwood.kernels.split.criteria import CRITERIA
 from sapwood.language import Language, Message
 from sapwood.options import parsing
-from sapwood.options.algorithms import ALGORITHMS, COMMON_OPTIONS
-from sapwood.options.resolve import recipe_of
+from sapwood.options.algorithms import ALGORITHMS, recipe_of
+from sapwood.options.table import OPTIONS
 from sapwood.search.run import Request
 from sapwood.validate.folds import Validation
 from sapwood.workflow.jobs import TuneJob
@@ -42,8 +43,8 @@ _SETTINGS = (
 def algorithms_with(option: str) -> list[str]:
     """The page hides a field from the other algorithms, and a hidden field does not count."""
     if option == "criterion":
-        return [name for name, recipe in ALGORITHMS.items() if len(recipe.criteria) > 1]
-    return [name for name, recipe in ALGORITHMS.items() if option in recipe.options or option in COMMON_OPTIONS]
+        return [name for name, recipe in ALGORITHMS.items() if recipe.only_criterion is None]
+    return list(OPTIONS[option].defaults)
 
 
 def is_changed(form: Form) -> bool:
@@ -63,7 +64,8 @@ def make_job(preview: Preview, form: Form, lang: Language, cell: Mapping[str, An
 
 
 def _options(form: Form, preview: Preview, algorithm: str) -> dict[str, Any]:
-    criteria, size = recipe_of(algorithm).criteria, form.get("size", "")
+    only = recipe_of(algorithm).only_criterion
+    criteria, size = [only] if only else list(CRITERIA), form.get("size", "")
     options: dict[str, Any] = {}
     if size in PRESETS:
         options["max_splits"] = PRESETS[size]

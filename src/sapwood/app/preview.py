@@ -11,7 +11,7 @@ import numpy as np
 from sapwood.app.records import Form, Table
 from sapwood.columns import Level
 from sapwood.data.files import Reading, ReadOptions, Roles, inspect_table, read_training
-from sapwood.data.frames.targets import encode_classes
+from sapwood.data.frames.targets import encode_target
 from sapwood.errors import SapwoodError
 from sapwood.language import Message
 from sapwood.options import parsing
@@ -113,5 +113,5 @@ def _check_single_uses(form: Form, reading: Reading) -> None:
 @lru_cache(16)
 def _classes(source: str, options: ReadOptions, roles: Roles) -> dict[Level, int]:
     target = read_training(source, options, roles).target
-    classes = encode_classes(target, len(target))
-    return dict(zip(classes.column.levels, np.bincount(classes.codes).tolist(), strict=True))
+    classes, y = encode_target(target, len(target))
+    return dict(zip(classes.column.levels, np.bincount(y).tolist(), strict=True))

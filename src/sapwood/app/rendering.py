@@ -10,8 +10,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from sapwood.app.preview import key
-from sapwood.describe.wording import one_line
 from sapwood.language import Language, Message, say
+from sapwood.language.spelling import one_line
 from sapwood.plot.colours import class_colour
 from sapwood.plot.numbers import count_text, share_text
 

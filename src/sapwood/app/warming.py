@@ -17,7 +17,7 @@ from sapwood.data.dataset import make_dataset
 from sapwood.data.frames.features import encode_new
 from sapwood.kernels.runtime import interpreted
 from sapwood.model.model import Model
-from sapwood.model.prediction import answer
+from sapwood.model.prediction import predict
 from sapwood.search.run import Request, run_search
 from sapwood.validate.folds import Validation, make_folds
 
@@ -61,7 +61,7 @@ def _train(request: Request, n_rows: int) -> Model:
     table = {"number": np.where(rows % 7, rows, np.nan), "category": np.array(list("abc"))[rows % 3]}
     dataset = make_dataset(table, (rows > n_rows / 2) & (rows % 3 > 0))
     model = run_search(dataset, request, make_folds(dataset, Validation(folds=2))).model
-    answer(model.tree, encode_new(table, model))
+    predict(model.tree, encode_new(table, model))
     return model
 
 

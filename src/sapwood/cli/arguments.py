@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from sapwood.data.files import ReadOptions, Roles, read_table
 from sapwood.errors import SapwoodError, suggestion
-from sapwood.options.resolve import OPTIONS
+from sapwood.options.table import OPTIONS
 from sapwood.workflow.jobs import Data
 
 Record = TypeVar("Record")

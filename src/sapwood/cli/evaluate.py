@@ -35,7 +35,8 @@ def run(arguments: Namespace, console: Console) -> None:
         disk.check_output(Path(arguments.out, name), input_files(arguments))
     model = load_model(arguments.model)
     if arguments.target:
-        model = replace(model, target=msgspec.structs.replace(model.target, name=arguments.target))
+        column = msgspec.structs.replace(model.target.column, name=arguments.target)
+        model = replace(model, target=replace(model.target, column=column))
     options, threads = filled(ReadOptions, arguments), count_threads(arguments.jobs)
     evaluation = evaluate_file(model, arguments.data, options, threads, console.listener())
     with compiled_if_worth_it(len(evaluation.answers.classes) * len(evaluation.classes) // 4):

@@ -12,7 +12,7 @@ from sapwood.language import Message
 from sapwood.model.file.reading import load_model
 from sapwood.threads import count_threads
 from sapwood.workflow.jobs import Listener
-from sapwood.workflow.predicting import Wanted, predict
+from sapwood.workflow.predicting import Wanted, predict_file
 
 
 def run(arguments: Namespace, console: Console) -> None:
@@ -27,7 +27,7 @@ def run(arguments: Namespace, console: Console) -> None:
     model, options = load_model(arguments.model), filled(ReadOptions, arguments)
     n_rows, rows = 0, list[dict[str, Any]]()
     with writer or nullcontext():
-        for batch in predict(model, arguments.data, options, wanted, count_threads(arguments.jobs), listener):
+        for batch in predict_file(model, arguments.data, options, wanted, count_threads(arguments.jobs), listener):
             n_rows += batch.height
             if writer:
                 writer.write(batch)

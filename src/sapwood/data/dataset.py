@@ -4,41 +4,37 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
-
 from sapwood.arrays import Array
 from sapwood.columns import Column, Source
 from sapwood.data.bins import Bins, bin_table
 from sapwood.data.frames.features import encode_training
 from sapwood.data.frames.table import open_frame
-from sapwood.data.frames.targets import encode_classes, encode_weights
+from sapwood.data.frames.targets import encode_target, encode_weights
 from sapwood.errors import SapwoodError
 from sapwood.limits import MAX_COLUMNS, MAX_LEVELS, MAX_ROWS, MAX_TREE_ENTRIES
 from sapwood.model.values import Values
-from sapwood.options.by_class import order_of_classes
+from sapwood.targets.target import Target
 
 
 @dataclass(eq=False)
 class Dataset:
     values: Values
     columns: tuple[Column, ...]
-    target: Column
-    labels: Array
-    """Each row's place among the target's levels, as uint16."""
+    target: Target
+    y: Array
+    """Each row's target, as `target` encodes it."""
     weights: Array | None = None
     named_columns: bool = True
     source: Source = field(default_factory=Source)
     declared_columns: frozenset[int] = frozenset()
     """The columns whose levels were declared, as in ARFF or an Enum, and not just found in the rows."""
-    declared_classes: int | None = None
-    tie_order: tuple[int, ...] = ()
     _bins: Bins | None = None
 
     def __post_init__(self) -> None:
         if len(self.columns) > MAX_COLUMNS or self.n_rows > MAX_ROWS:
             raise SapwoodError("settings.table_too_large", rows=MAX_ROWS, columns=MAX_COLUMNS)
         widest = max(self.columns, key=lambda column: len(column.levels))
-        most_levels = min(MAX_LEVELS, MAX_TREE_ENTRIES // self.n_classes // 4)
+        most_levels = min(MAX_LEVELS, MAX_TREE_ENTRIES // self.target.n_statistics // 4)
         if len(widest.levels) > most_levels:
             raise SapwoodError("settings.many_levels", column=widest.name, count=len(widest.levels), limit=most_levels)
 
@@ -50,19 +46,16 @@ class Dataset:
     def n_cells(self) -> int:
         return self.n_rows * len(self.columns)
 
-    @property
-    def n_classes(self) -> int:
-        return len(self.target.levels)
-
     def bins(self, threads: int = 1) -> Bins:
         """Bin the table once, for every fold and criterion."""
         if self._bins is None:
-            self._bins = bin_table(self.values, self.columns, self.n_classes, threads)
+            self._bins = bin_table(self.values, self.columns, self.target.n_statistics, threads)
         return self._bins
 
-    def class_totals(self, rows: Array | slice = slice(None)) -> Array:
+    def totals(self, rows: Array | slice = slice(None)) -> Array:
+        """Return the target's statistics, summed over some rows or all."""
         weights = None if self.weights is None else self.weights[rows]
-        return np.bincount(self.labels[rows], weights, self.n_classes).astype(np.float64)
+        return self.target.totals(self.y[rows], weights)
 
 
 def make_dataset(
@@ -81,20 +74,15 @@ def make_dataset(
     if names is not None and len(names) != frame.n_columns:
         raise SapwoodError("frames.name_count", found=len(names), expected=frame.n_columns)
     names = frame.names if names is None else [str(name) for name in names]
-    classes = encode_classes(y, frame.n_rows)
-    levels = classes.column.levels
-    if class_order is None and classes.declared:
-        class_order = [level for level in classes.declared if level in levels]
+    target, y = encode_target(y, frame.n_rows, class_order)
     all_names = names or [f"x{j + 1}" for j in range(frame.n_columns)]
     values, columns, declared = encode_training(frame, all_names, categorical)
     return Dataset(
         values=values,
         columns=columns,
-        target=classes.column,
-        labels=classes.codes.astype(np.uint16),
+        target=target,
+        y=y,
         weights=encode_weights(weights, frame.n_rows),
         named_columns=names is not None,
         declared_columns=declared,
-        declared_classes=len(classes.declared) if classes.declared else None,
-        tie_order=() if class_order is None else order_of_classes(class_order, levels),
     )

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from sapwood.arrays import Array
-from sapwood.describe.wording import amount
+from sapwood.kernels.split.criteria import CRITERIA
 from sapwood.language import Language, say
-from sapwood.model.risk import impurity
+from sapwood.language.spelling import amount
 from sapwood.model.working import Candidate
 
 
@@ -32,13 +32,13 @@ def gain_steps(
     None if they do not: where C4.5 shared rows, the branches no longer show which of theirs had a value.
     """
     whole, sizes, known = float(node.sum()), branches.sum(axis=1), branches.sum(axis=0)
-    steps, before = [], float(impurity(known, criterion))
+    steps, before = [], float(CRITERIA[criterion].impurity.of(known))
     known_share = float(known.sum()) / whole
     scale = f"{_weight(known.sum())}/{_weight(whole)} × " if known_share < 1 - 1e-9 else ""
     if criterion == "twoing":
         gain, formula = _twoing(branches, digits)
     else:
-        after = impurity(branches, criterion)
+        after = CRITERIA[criterion].impurity.of(branches)
         gain = before - float(sizes @ after / sizes.sum())
         terms = [
             f"{_weight(size)}/{_weight(sizes.sum())} × {each:.{digits}f}"

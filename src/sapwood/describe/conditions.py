@@ -10,11 +10,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from sapwood.columns import Column
-from sapwood.describe.wording import either, one_line, spell
+from sapwood.describe.wording import spell
+from sapwood.kernels.codes import CUT, LEVELS, SHARE, STOP
 from sapwood.language import Language, say
+from sapwood.language.spelling import either, one_line
 from sapwood.model.model import Model
-from sapwood.model.splits import Split, depth_first, splits_of
-from sapwood.model.tree import CUT, LEVELS, SHARE, STOP
+from sapwood.model.splits import Split
 
 _SHORT_LIST = 6
 """Up to this many values are listed even if fewer are left out."""
@@ -107,7 +108,7 @@ def branch_values(model: Model, child: int, lang: Language) -> list[str]:
 
 def route_notes(model: Model, lang: Language) -> list[str]:
     """Return what becomes of the missing and unseen values that no label mentions."""
-    splits = splits_of(model.tree).values()
+    splits = model.tree.splits.values()
     routes = {split.missing for split in splits} | {split.unseen for split in splits if split.test == LEVELS}
     said = [_says_missing(split, split.missing) for split in splits if split.missing >= 0]
     applies = {
@@ -129,7 +130,7 @@ def paths(model: Model) -> Iterator[tuple[int, Path]]:
     """Yield every node in reading order, with the conditions that lead to it merged by column."""
     depths = model.tree.depth.tolist()
     above: list[Path] = []
-    for node in depth_first(model.tree):
+    for node in model.tree.depth_first():
         del above[depths[node] :]
         above.append(_extend(above[-1], branch_condition(model, node)) if node else {})
         yield node, above[-1]
@@ -180,7 +181,7 @@ def left_unsaid(model: Model, condition: Condition) -> tuple[bool, bool]:
 
 
 def _edge(model: Model, child: int) -> tuple[Split, int]:
-    split = splits_of(model.tree)[int(model.tree.parent[child])]
+    split = model.tree.splits[int(model.tree.parent[child])]
     return split, child - split.children.start
 
 

@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING
 
 from sapwood.columns import Level
 from sapwood.describe.conditions import Condition, Path, describe, left_unsaid, paths
-from sapwood.describe.wording import count_rows, either, one_line, percent
 from sapwood.language import Language, say
+from sapwood.language.spelling import count_rows, either, one_line, percent
 from sapwood.model.model import Model
-from sapwood.model.splits import splits_of
+from sapwood.targets.classes.statistics import class_statistics
 
 if TYPE_CHECKING:
     import polars as pl
@@ -49,16 +49,16 @@ def leaf_rules(model: Model, lang: Language) -> list[Rule]:
     """Return the rules in the order that the tree is read, left to right."""
     tree, word = model.tree, _cached_words(model, lang)
     unsaid = cache(lambda condition: left_unsaid(model, condition))
-    labels, totals = tree.nodes["label"].tolist(), tree.counts.sum(axis=1).tolist()
+    labels, totals = tree.statistics.answers.tolist(), tree.statistics.rows.tolist()
     rules = []
     for node, path in paths(model):
         if not tree.is_leaf[node]:
             continue
         conditions, rows, label = tuple(map(word, path.values())), totals[node], labels[node]
-        accuracy = float(tree.counts[node, label]) / rows if rows else None
+        accuracy = float(class_statistics(tree.statistics).counts[node, label]) / rows if rows else None
         low, high = (None, None) if accuracy is None else wilson_interval(accuracy, rows)
         text, coverage = _if_then(model, conditions, label, lang), rows / totals[0] if totals[0] else None
-        why, also = why_not_commonest(model, node, lang), _also(model, path, unsaid, lang)
+        why, also = model.summary(node).caveat(lang), _also(model, path, unsaid, lang)
         rules.append(Rule(node, conditions, text, model.classes[label], rows, coverage, accuracy, low, high, why, also))
     return rules
 
@@ -67,7 +67,7 @@ def closing_lines(model: Model, lang: Language) -> list[str]:
     """Return what becomes of a row that meets no rule: a sentence, then any further rules. Empty if none can."""
     if model.tree.shares_rows:
         return [say("conditions.rules_are_shared", lang)]
-    splits, labels, parents = splits_of(model.tree), model.tree.nodes["label"].tolist(), model.tree.parent.tolist()
+    splits, labels, parents = model.tree.splits, model.tree.statistics.answers.tolist(), model.tree.parent.tolist()
     if not any(split.stops for split in splits.values()):
         return []
     # A node that answers as its parent does needs no line: the parent's catches its rows.
@@ -81,24 +81,6 @@ def closing_lines(model: Model, lang: Language) -> list[str]:
     return [say("conditions.rules_fall_back", lang), *reversed(lines), last]
 
 
-def why_not_commonest(model: Model, node: int, lang: Language) -> str | None:
-    """Return why a node answers other than its commonest class, or None if it does not."""
-    tree = model.tree
-    counts, label = tree.counts[node], int(tree.nodes["label"][node])
-    commonest = int(counts.argmax())
-    if counts[label] >= counts[commonest] * (1 - 1e-9):
-        return None
-    names = {"answer": one_line(model.classes[label]), "commonest": one_line(model.classes[commonest])}
-    share, shares = percent(counts[commonest] / counts.sum()), tree.probabilities[node]
-    if model.settings.cost is None or shares[label] > shares[commonest]:
-        return say("conditions.why_weights", lang, share=share, weight=percent(shares[label]), **names)
-    ours, theirs = (shares @ [row[said] for row in model.settings.cost] for said in (label, commonest))
-    digits = next((n for n in range(3, 9) if f"{ours:.{n}g}" != f"{theirs:.{n}g}"), 3)
-    return say(
-        "conditions.why_costs", lang, share=share, ours=f"{ours:.{digits}g}", theirs=f"{theirs:.{digits}g}", **names
-    )
-
-
 def wilson_interval(share: float, rows: float) -> tuple[float, float]:
     spread = _Z * _Z / rows
     middle, reach = share + spread / 2, math.sqrt(spread * max(share * (1 - share), 0) + spread * spread / 4)
@@ -108,8 +90,6 @@ def wilson_interval(share: float, rows: float) -> tuple[float, float]:
 def rules_frame(model: Model, lang: Language) -> "pl.DataFrame":
     import polars as pl
 
-    from sapwood.export.series import level_series
-
     rules = leaf_rules(model, lang)
     notes = [say("conditions.space", lang).join(filter(None, (rule.why, rule.also))) or None for rule in rules]
     nodes = [rule.node for rule in rules]
@@ -118,7 +98,7 @@ def rules_frame(model: Model, lang: Language) -> "pl.DataFrame":
         {
             "leaf": nodes,
             "rule": [rule.text for rule in rules],
-            "prediction": level_series(model.classes).gather(model.tree.nodes["label"][nodes]),
+            "prediction": model.target.answer_series(model.tree.statistics.answers[nodes]),
             **{name: pl.Series([getattr(rule, name) for rule in rules], dtype=pl.Float64) for name in figures},
             "note": pl.Series(notes, dtype=pl.String),
         }
@@ -128,7 +108,7 @@ def rules_frame(model: Model, lang: Language) -> "pl.DataFrame":
 def rules_text(model: Model, lang: Language) -> str:
     blocks = ["\n    ".join(_rule_lines(rule, lang)) for rule in leaf_rules(model, lang)]
     blocks.append("\n    ".join(closing_lines(model, lang)))
-    if model.tree.counts[0].any():
+    if model.tree.has_counts:
         blocks.append(say("conditions.figures_note", lang))
     return "\n\n".join(filter(None, blocks)) + "\n"
 

@@ -4,13 +4,13 @@ from collections import deque
 from collections.abc import Iterator
 
 from sapwood.describe.conditions import branch_label, comparisons, route_notes
-from sapwood.describe.rules import why_not_commonest
-from sapwood.describe.wording import amount, count_rows, one_line
 from sapwood.errors import SapwoodError
+from sapwood.kernels.codes import CUT, LEVELS, SHARE, STOP
 from sapwood.language import Language, say
+from sapwood.language.spelling import amount, count_rows, one_line
 from sapwood.model.model import Model
-from sapwood.model.splits import Split, splits_of
-from sapwood.model.tree import CUT, LEVELS, SHARE, STOP
+from sapwood.model.splits import Split
+from sapwood.targets.classes.statistics import class_statistics
 
 _DEEPEST_INDENT = 24
 """Below this a subtree starts a block of its own, so that the text of a chain grows linearly and stays on screen."""
@@ -26,9 +26,9 @@ def tree_text(model: Model, lang: Language) -> str:
 
 def node_figures(model: Model, node: int, lang: Language) -> list[str]:
     """Return a leaf's "5 of 6 rows", or an inner node's rows and, if rows can stop there, its answer."""
-    counts, label = model.tree.counts[node].tolist(), model.tree.nodes["label"][node]
-    split, rows = splits_of(model.tree).get(node), sum(counts)
-    figures = [count_rows(rows, lang)] if rows or model.tree.counts[0].any() else []
+    counts, label = class_statistics(model.tree.statistics).counts[node].tolist(), model.tree.statistics.answers[node]
+    split, rows = model.tree.splits.get(node), sum(counts)
+    figures = [count_rows(rows, lang)] if rows or model.tree.has_counts else []
     if split is None and counts[label] < rows:
         return [say("export.right_of", lang, right=amount(counts[label]), rows=amount(rows))]
     if split is not None and split.stops:
@@ -37,7 +37,7 @@ def node_figures(model: Model, node: int, lang: Language) -> list[str]:
 
 
 def _block(model: Model, top: int, later: deque[int], lang: Language) -> Iterator[str]:
-    splits = splits_of(model.tree)
+    splits = model.tree.splits
     waiting = [(top, "", "", 0)]
     while waiting:
         node, lead, indent, depth = waiting.pop()
@@ -53,26 +53,26 @@ def _block(model: Model, top: int, later: deque[int], lang: Language) -> Iterato
             *elder, last = splits[node].children
             waiting.append((last, f"{indent}└─ ", f"{indent}   ", depth + 1))
             waiting += [(child, f"{indent}├─ ", f"{indent}│  ", depth + 1) for child in reversed(elder)]
-        elif why := why_not_commonest(model, node, lang):
+        elif why := model.summary(node).caveat(lang):
             yield f"{indent}    {why}"
 
 
 def _line(model: Model, node: int, lang: Language) -> str:
     line = f"[{node}] {branch_label(model, node, lang, True) if node else one_line(model.target.name)}"
     if model.tree.is_leaf[node]:
-        line += f" → {one_line(model.classes[model.tree.nodes['label'][node]])}"
+        line += f" → {one_line(model.classes[model.tree.statistics.answers[node]])}"
     figures = node_figures(model, node, lang)
     return say("export.with_figures", lang, line=line, figures=figures) if figures else line
 
 
 def view_text(model: Model, lang: Language) -> str:
     """The text is MATLAB's in every language, and counts nodes from 1."""
-    splits, width = splits_of(model.tree), len(str(len(model.tree)))
+    splits, width = model.tree.splits, len(str(len(model.tree)))
     widest = max((len(split.children) for split in splits.values()), default=0)
     if widest > 2:
         raise SapwoodError("export.view_needs_binary", count=widest)
     lines = ["Decision tree for classification"]
-    for node, label in enumerate(model.tree.nodes["label"].tolist()):
+    for node, label in enumerate(model.tree.statistics.answers.tolist()):
         answer = one_line(model.classes[label])
         text = _view_test(model, splits[node], answer) if node in splits else f"class = {answer}"
         lines.append(f"{node + 1:>{width}}  {text}")

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 from rich.cells import cell_len
 
 from sapwood.describe.arithmetic import impurity_name
-from sapwood.describe.wording import one_line
 from sapwood.describe.worksheet import NodeWorking, node_workings, working_notes
 from sapwood.language import Language, say
+from sapwood.language.spelling import one_line
 from sapwood.model.model import Model
 
 if TYPE_CHECKING:

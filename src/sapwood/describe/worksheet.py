@@ -9,16 +9,17 @@ import numpy as np
 from sapwood.arrays import Array
 from sapwood.describe.arithmetic import gain_steps, impurity_name, impurity_sum, ratio_step
 from sapwood.describe.conditions import Path, branch_label, comparisons, describe, path_to
-from sapwood.describe.rules import join_conditions, why_not_commonest
-from sapwood.describe.wording import class_counts, count_rows, either, one_line, spell
+from sapwood.describe.rules import join_conditions
+from sapwood.describe.wording import spell
+from sapwood.kernels.split.criteria import CRITERIA
 from sapwood.language import Language, say
+from sapwood.language.spelling import count_rows, either, one_line
 from sapwood.learn.plan import MOST_ROWS_WORKED_IN_FULL
-from sapwood.learn.weighting import cost_factors
 from sapwood.model.model import Model
-from sapwood.model.risk import impurity
-from sapwood.model.splits import splits_of
-from sapwood.model.tree import REASONS
+from sapwood.model.nodes import REASONS
 from sapwood.model.working import Candidate, Working
+from sapwood.targets.classes.statistics import class_statistics, cost_factors
+from sapwood.targets.classes.summary import class_amounts
 
 _MOST_NAMED = 8
 
@@ -66,7 +67,7 @@ class NodeWorking:
 
 def node_workings(model: Model, lang: Language, nodes: Iterable[int] | None = None) -> list[NodeWorking]:
     """Return the working of some nodes, or of all. A tree that was typed in has none."""
-    if not model.tree.counts[0].any():
+    if not model.tree.has_counts:
         return []
     sheet = _Sheet(model, lang)
     return [sheet.work(node) for node in (range(len(model.tree)) if nodes is None else nodes)]
@@ -74,11 +75,11 @@ def node_workings(model: Model, lang: Language, nodes: Iterable[int] | None = No
 
 def working_notes(model: Model, lang: Language) -> list[str]:
     """Return how to read the working, and where it falls short for this tree."""
-    if not model.tree.counts[0].any():
+    if not model.tree.has_counts:
         return [say("working.typed_in", lang)]
     kind = "c45" if model.settings.algorithm == "c45" else model.settings.criterion
     notes = [say(f"working.about_{kind}", lang)]
-    inner = splits_of(model.tree)
+    inner = model.tree.splits
     kept = sum(node in inner for node in model.working)
     if kept < len(inner):
         notes.append(say("working.limit_nodes", lang, kept=kept, splits=len(inner)))
@@ -90,9 +91,11 @@ def working_notes(model: Model, lang: Language) -> list[str]:
 class _Sheet:
     def __init__(self, model: Model, lang: Language) -> None:
         self.model, self.lang, self.criterion = model, lang, model.settings.criterion
-        self.weights = model.tree.weights * cost_factors(model.settings, len(model.classes))
-        self.impurities = impurity(self.weights, self.criterion).tolist()
-        self.weighted = not np.allclose(self.weights, model.tree.counts, rtol=1e-9, atol=0)
+        self.weights = class_statistics(model.tree.statistics).weights * cost_factors(
+            model.settings, len(model.classes)
+        )
+        self.impurities = CRITERIA[self.criterion].impurity.of(self.weights).tolist()
+        self.weighted = not np.allclose(self.weights, class_statistics(model.tree.statistics).counts, rtol=1e-9, atol=0)
         self.paths: dict[int, Path] = {}
         self.word = cache(lambda condition: describe(model, condition, lang))
 
@@ -100,14 +103,14 @@ class _Sheet:
         model, lang, recorded = self.model, self.lang, self.model.working.get(node)
         conditions = tuple(map(self.word, path_to(model, node, self.paths).values()))
         candidates = () if recorded is None else tuple(self._candidate(each, recorded) for each in recorded.candidates)
-        digits, counts = _digits(candidates), model.tree.counts[node].tolist()
+        digits, counts = _digits(candidates), class_statistics(model.tree.statistics).counts[node].tolist()
         moved = recorded is not None and not np.allclose(recorded.weights, self.weights[node], rtol=1e-6)
         children = model.tree.children(node) if recorded is not None and not moved else range(0)
         return NodeWorking(
             node=node,
             path=join_conditions(conditions, "conditions.and", lang) or say("working.root", lang),
             rows=sum(counts),
-            counts=class_counts(model.classes, counts, lang),
+            counts=class_amounts(model.classes, counts, lang),
             impurity=self.impurities[node],
             digits=digits,
             opening=self._opening(node, recorded if moved else None, digits),
@@ -124,10 +127,10 @@ class _Sheet:
         return self._by_class(self.weights[node])
 
     def _by_class(self, amounts: Array) -> str:
-        return class_counts(self.model.classes, amounts.tolist(), self.lang)
+        return class_amounts(self.model.classes, amounts.tolist(), self.lang)
 
     def _opening(self, node: int, moved: Working | None, digits: int) -> tuple[str, ...]:
-        lang, counts, weights = self.lang, self.model.tree.counts[node], self.weights[node]
+        lang, counts, weights = self.lang, class_statistics(self.model.tree.statistics).counts[node], self.weights[node]
         rows = count_rows(float(counts.sum()), lang)
         if not weights.any():
             return (rows,)
@@ -197,12 +200,12 @@ class _Sheet:
         limits = {name: getattr(settings, name) for name in ("max_depth", "max_splits", "ccp_alpha")}
         fewest = max(settings.min_samples_split or 0, 2 * settings.min_samples_leaf)
         why = say(f"working.stop_{reason}", lang, fewest=fewest, **limits)
-        sentences = [say("working.leaf", lang, answer=one_line(model.classes[record["label"]]), why=why)]
-        sentences += filter(None, [why_not_commonest(model, node, lang) or self._class_tie(node)])
+        sentences = [say("working.leaf", lang, answer=one_line(model.summary(node).answer), why=why)]
+        sentences += filter(None, [model.summary(node).caveat(lang) or self._class_tie(node)])
         return say("conditions.space", lang).join(sentences)
 
     def _class_tie(self, node: int) -> str | None:
-        weights = self.model.tree.weights[node]
+        weights = class_statistics(self.model.tree.statistics).weights[node]
         level = np.flatnonzero(weights == weights.max()).tolist()
         if len(level) < 2 or not weights.any() or self.model.settings.cost is not None:
             return None

@@ -18,10 +18,10 @@ from sapwood.errors import SapwoodError
 from sapwood.language import choose_language
 from sapwood.model.file.writing import save_model
 from sapwood.model.model import Model
-from sapwood.model.prediction import Answers, answer, descend
+from sapwood.model.prediction import Predictions, descend, predict
 from sapwood.model.tree import Tree
 from sapwood.model.values import Values
-from sapwood.options.resolve import OPTIONS
+from sapwood.options.table import OPTIONS
 from sapwood.validate.evaluation import Evaluation, evaluate
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ class TreeEstimator(ClassifierMixin, BaseEstimator):
         self.__dict__.pop("feature_names_in_", None)
         if model.named_columns:
             self.feature_names_in_ = np.array(model.names, object)
-        self._node_classes = self.classes_.take(model.tree.nodes["label"])
+        self._node_classes = self.classes_.take(model.tree.statistics.answers)
 
     @property
     def _model(self) -> Model:
@@ -83,18 +83,18 @@ class TreeEstimator(ClassifierMixin, BaseEstimator):
             return model.tree_on_numbers, Values(matrix)
         return model.tree, encode_new(X, model, type(self).__name__)
 
-    def _answers(self, X: Any) -> Answers:
-        return answer(*self._tree_and_values(X), n_jobs=self.n_jobs)
+    def _answers(self, X: Any) -> Predictions:
+        return predict(*self._tree_and_values(X), n_jobs=self.n_jobs)
 
     def predict(self, X: Any) -> Array:
         """Return each row's class. With `cost`, that is the class of least expected cost."""
         if self._model.tree.shares_rows:
-            return self.classes_.take(self._answers(X).labels)
+            return self.classes_.take(self._answers(X).answers)
         return self._node_classes.take(self.apply(X))
 
     def predict_proba(self, X: Any) -> Array:
         """Return each row's class shares, in the order of `classes_`."""
-        return self._answers(X).probabilities
+        return self._answers(X).outputs
 
     def predict_log_proba(self, X: Any) -> Array:
         with np.errstate(divide="ignore"):

@@ -15,7 +15,8 @@ from sapwood.learn.pruning import PruningPath, pruning_path
 from sapwood.learn.textbook import model_from_dict
 from sapwood.model.file.reading import load_model
 from sapwood.model.model import Model
-from sapwood.options.resolve import check_option, resolve
+from sapwood.options.resolve import changed_options, check_option, resolve
+from sapwood.targets.classes.statistics import class_statistics
 from sapwood.threads import count_threads
 
 
@@ -79,7 +80,7 @@ class TreeClassifier(TreeEstimator):
     def fit(self, X: Any, y: Any, sample_weight: Any = None, feature_names: Sequence[str] | None = None) -> Self:
         """`X` is a pandas, Polars or Arrow table, an array or a list of rows. `feature_names` names its columns."""
         dataset = self._dataset(X, y, sample_weight, feature_names)
-        settings = resolve(self.algorithm, self._options(), dataset.target.levels, dataset.n_rows)
+        settings = resolve(self.algorithm, self._options(), dataset.target, dataset.n_rows)
         self._adopt(fit_model(dataset, settings, count_threads(self.n_jobs)), y)
         return self
 
@@ -87,20 +88,14 @@ class TreeClassifier(TreeEstimator):
     def from_model(cls, model: Model, like: Any = None, n_jobs: int | None = None) -> Self:
         """Wrap a fitted model, with the parameters that would fit it again."""
         settings, classes = model.settings, model.classes
-        usual = resolve(settings.algorithm, {}, classes, 0)
-        params = {
-            name: value for name, value in msgspec.structs.asdict(settings).items() if value != getattr(usual, name)
-        }
-        for name in ("class_weight", "prior"):
-            if isinstance(params.get(name), tuple):
-                params[name] = dict(zip(classes, params[name], strict=True))
+        params = changed_options(settings, model.target)
         params |= {"algorithm": settings.algorithm, "criterion": settings.criterion}
         coded = [
             column.name if model.named_columns else j
             for j, column in enumerate(model.columns)
             if column.levels and not isinstance(column.levels[0], str | bool)
         ]
-        params["class_order"] = [classes[k] for k in model.tree.tie_order] or None
+        params["class_order"] = [classes[k] for k in class_statistics(model.tree.statistics).tie_order] or None
         estimator = cls(**params, categorical_features=coded or None, n_jobs=n_jobs)
         estimator._adopt(model, like)
         return estimator
@@ -137,7 +132,7 @@ class TreeClassifier(TreeEstimator):
         if (ccp_alpha is None) == (level is None) or (level is not None and level not in range(len(alphas))):
             raise SapwoodError("settings.alpha_or_level", last=len(alphas) - 1)
         alpha = check_option(
-            model.settings.algorithm, "ccp_alpha", ccp_alpha if level is None else alphas[int(level)], (), 0
+            model.settings.algorithm, "ccp_alpha", ccp_alpha if level is None else alphas[int(level)], model.target, 0
         )
         settings = msgspec.structs.replace(model.settings, ccp_alpha=max(alpha, model.settings.ccp_alpha or 0))
         return self.from_model(prune_model(replace(model, settings=settings)), self.classes_, self.n_jobs)

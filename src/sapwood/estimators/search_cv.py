@@ -139,7 +139,7 @@ class TreeSearchCV(TreeEstimator):
         for option, is_given in (("repeats", self.repeats != 1), ("holdout", self.holdout), ("time", time is not None)):
             if is_given:
                 raise SapwoodError("search.given_folds_alone", option=option)
-        pairs = self.cv.split(X, dataset.labels, groups) if hasattr(self.cv, "split") else self.cv
+        pairs = self.cv.split(X, dataset.y, groups) if hasattr(self.cv, "split") else self.cv
         return given_folds(pairs, n_rows, units)
 
     @property

@@ -1,12 +1,10 @@
 """The tree in Graphviz's language."""
 
 from sapwood.describe.conditions import branch_values, route_notes
-from sapwood.describe.rules import why_not_commonest
 from sapwood.describe.text import node_figures
-from sapwood.describe.wording import either, one_line
 from sapwood.language import Language, say
+from sapwood.language.spelling import either, one_line
 from sapwood.model.model import Model
-from sapwood.model.splits import splits_of
 
 _FILLS = ("#cfe5f5", "#fde3c3", "#cdebdc", "#f3d9e7", "#faf3bf", "#dfdaf2", "#f7d3c8", "#e2e2e2")
 _VALUES_A_LINE = 4
@@ -21,14 +19,14 @@ def dot_text(model: Model, lang: Language) -> str:
         '  node [shape=box, style="rounded,filled", fillcolor=white, fontname="Helvetica"];',
         '  edge [fontname="Helvetica", fontsize=12];',
     ]
-    splits, parents = splits_of(model.tree), model.tree.parent.tolist()
-    for node, label in enumerate(model.tree.nodes["label"].tolist()):
+    splits, parents = model.tree.splits, model.tree.parent.tolist()
+    for node, label in enumerate(model.tree.statistics.answers.tolist()):
         name = model.columns[splits[node].column].name if node in splits else model.classes[label]
         words = [f"[{node}] {one_line(name)}", *node_figures(model, node, lang)]
         if node in splits:
             lines.append(f"  {node} [label={_quoted(words)}];")
         else:
-            words += filter(None, [why_not_commonest(model, node, lang)])
+            words += filter(None, [model.summary(node).caveat(lang)])
             lines.append(f'  {node} [label={_quoted(words)}, fillcolor="{_FILLS[label % len(_FILLS)]}"];')
         if node:
             lines.append(f"  {parents[node]} -> {node} [label={_quoted(_edge_lines(model, node, lang))}];")

@@ -4,24 +4,23 @@ from collections.abc import Iterator
 
 from sapwood.columns import Column, Level
 from sapwood.describe.conditions import branch_label, comparisons
-from sapwood.describe.wording import one_line
 from sapwood.errors import SapwoodError
 from sapwood.export.programs import about, class_shares, fill_template, tie_order
+from sapwood.kernels.codes import CUT
 from sapwood.language import Language, say
+from sapwood.language.spelling import one_line
 from sapwood.model.model import Model
-from sapwood.model.splits import splits_of
-from sapwood.model.tree import CUT
 
 _LONGEST_COMMENT = 80
 
 
 def matlab_text(model: Model, lang: Language) -> str:
-    tree, splits = model.tree, splits_of(model.tree)
+    tree, splits = model.tree, model.tree.splits
     answering = (node for node in range(len(tree)) if node not in splits or splits[node].stops)
     return fill_template(
         "matlab",
         about="\n".join(map(_comment, about(model, "export.matlab_about", lang).splitlines())),
-        classes="\n".join(_entries(model.target)),
+        classes="\n".join(_entries(model.target.column)),
         tie_order=" ".join(str(k + 1) for k in tie_order(model)),
         columns="\n".join(_columns(model)),
         n_columns=len(model.columns),
@@ -57,10 +56,10 @@ def _entries(column: Column) -> Iterator[str]:
 
 
 def _nodes(model: Model, lang: Language) -> Iterator[str]:
-    tree, splits = model.tree, splits_of(model.tree)
+    tree, splits = model.tree, model.tree.splits
     places = {j: place for place, j in enumerate(model.tested_columns, 1)}
     weights = tree.shares.tolist() if tree.shares_rows else [1] * len(tree)
-    for node, label in enumerate(tree.nodes["label"].tolist()):
+    for node, label in enumerate(tree.statistics.answers.tolist()):
         test = "0 0 0 0 0 -1 -1"
         if split := splits.get(node):
             cut = _value(model.columns[split.column], split.cut) if split.test == CUT else 0

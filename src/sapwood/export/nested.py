@@ -5,13 +5,13 @@ from collections.abc import Callable
 from typing import Any
 
 from sapwood.columns import Column
-from sapwood.describe.wording import one_line
 from sapwood.errors import SapwoodError
+from sapwood.kernels.codes import CUT, LEVELS
 from sapwood.language import Language
+from sapwood.language.spelling import one_line
 from sapwood.learn.textbook import NOT_MISSING, cut_of
 from sapwood.model.model import Model
-from sapwood.model.splits import Split, splits_of
-from sapwood.model.tree import CUT, LEVELS
+from sapwood.model.splits import Split
 
 _DEEPEST_PRINTED = 99
 """Python reads brackets 200 deep, and a level takes two."""
@@ -38,8 +38,8 @@ class _Infinity(float):
 def _nest(model: Model, finish: Callable[[Any], Any]) -> Any:
     if model.settings.algorithm != "id3":
         raise SapwoodError("export.dict_needs_id3", algorithm=model.settings.algorithm)
-    built: list[Any] = [finish(model.classes[label]) for label in model.tree.nodes["label"].tolist()]
-    for node, split in reversed(splits_of(model.tree).items()):
+    built: list[Any] = [finish(model.classes[label]) for label in model.tree.statistics.answers.tolist()]
+    for node, split in reversed(model.tree.splits.items()):
         column = model.columns[split.column]
         keys = [*map(finish, _keys(column, split)), *[None] * (split.missing >= 0)]
         built[node] = {column.name: {key: built[child] for key, child in zip(keys, split.children, strict=True)}}

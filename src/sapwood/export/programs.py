@@ -9,8 +9,8 @@ import numpy as np
 
 from sapwood.language import Language, say
 from sapwood.model.model import Model
-from sapwood.model.prediction import TIE
 from sapwood.model.tree import Tree
+from sapwood.targets.classes.statistics import TIE, class_statistics
 
 
 def about(model: Model, key: str, lang: Language, **values: Any) -> str:
@@ -24,11 +24,11 @@ def fill_template(name: str, **parts: object) -> str:
 
 
 def tie_order(model: Model) -> Sequence[int]:
-    return model.tree.tie_order or range(len(model.classes))
+    return class_statistics(model.tree.statistics).tie_order or range(len(model.classes))
 
 
 def class_shares(tree: Tree, node: int) -> Iterator[tuple[int, float]]:
     """Yield the place and share of each class that a node holds. Most of a many-class tree's are 0."""
-    shares = tree.probabilities[node]
+    shares = tree.outputs[node]
     present = np.flatnonzero(shares)
     return zip(present.tolist(), shares[present].tolist(), strict=True)

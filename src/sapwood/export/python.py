@@ -6,14 +6,15 @@ from datetime import datetime
 from sapwood.columns import Level
 from sapwood.describe.conditions import comparisons
 from sapwood.export.programs import about, class_shares, fill_template
+from sapwood.kernels.codes import CUT, LEVELS, SHARE, STOP
 from sapwood.language import Language
 from sapwood.model.model import Model
-from sapwood.model.splits import Split, splits_of
-from sapwood.model.tree import CUT, LEVELS, SHARE, STOP
+from sapwood.model.splits import Split
+from sapwood.targets.classes.statistics import class_statistics
 
 
 def python_text(model: Model, lang: Language) -> str:
-    splits, columns = splits_of(model.tree), [model.columns[j] for j in model.tested_columns]
+    splits, columns = model.tree.splits, [model.columns[j] for j in model.tested_columns]
     nodes = (
         _test(model, node, splits[node]) if node in splits else f"Leaf({_answer(model, node)})"
         for node in range(len(model.tree))
@@ -22,7 +23,9 @@ def python_text(model: Model, lang: Language) -> str:
         "python",
         about=about(model, "export.python_about", lang),
         classes=f"[{', '.join(map(_literal, model.classes))}]",
-        tie_order=f"[CLASSES[k] for k in {list(order)}]" if (order := model.tree.tie_order) else "CLASSES",
+        tie_order=f"[CLASSES[k] for k in {list(order)}]"
+        if (order := class_statistics(model.tree.statistics).tie_order)
+        else "CLASSES",
         columns="\n".join(f"    {column.name!r}: {column.kind!r}," for column in columns),
         nodes="\n".join(f"    {node}: {text}," for node, text in enumerate(nodes)),
         below=comparisons(model.tree.inclusive)[0],
@@ -54,7 +57,7 @@ def _route(model: Model, node: int, split: Split, route: int) -> str:
 
 def _answer(model: Model, node: int) -> str:
     shares = ", ".join(f"{_literal(model.classes[k])}: {share!r}" for k, share in class_shares(model.tree, node))
-    return f"{_literal(model.classes[model.tree.nodes['label'][node]])}, {{{shares}}}"
+    return f"{_literal(model.classes[model.tree.statistics.answers[node]])}, {{{shares}}}"
 
 
 def _literal(value: Level | datetime) -> str:

@@ -2,7 +2,6 @@
 
 import re
 
-from sapwood.describe.wording import one_line
 from sapwood.errors import SapwoodError
 from sapwood.export.programs import about, tie_order
 from sapwood.export.sql_cases import case_expression
@@ -10,8 +9,9 @@ from sapwood.export.sql_dialects import Speller
 from sapwood.export.sql_sums import blended_scores
 from sapwood.export.sql_tests import Tests
 from sapwood.language import Language
+from sapwood.language.spelling import one_line
 from sapwood.model.model import Model
-from sapwood.model.prediction import TIE
+from sapwood.targets.classes.statistics import TIE
 
 _MOST_BLENDED_CLASSES = 500
 
@@ -27,10 +27,10 @@ def sql_text(model: Model, lang: Language, dialect: str, table: str, proba: bool
 def _plain_select(tests: Tests, source: str, proba: bool) -> str:
     tree, speller, columns = tests.model.tree, tests.speller, []
     if proba:
-        for name, shares in zip(_share_names(tests), tree.probabilities.T, strict=True):
+        for name, shares in zip(_share_names(tests), tree.outputs.T, strict=True):
             columns.append(f"{case_expression(tests, list(map(speller.share, shares.tolist())))} AS {name}")
-    classes = speller.classes(tests.model.target)
-    prediction = case_expression(tests, [classes[label] for label in tree.nodes["label"].tolist()])
+    classes = speller.classes(tests.model.target.column)
+    prediction = case_expression(tests, [classes[label] for label in tree.statistics.answers.tolist()])
     return _select([*columns, f"{prediction} AS prediction"], source)
 
 
@@ -41,7 +41,7 @@ def _blending_select(tests: Tests, source: str, proba: bool) -> str:
         raise SapwoodError("export.sql_too_many_classes", count=len(model.classes), most=_MOST_BLENDED_CLASSES)
     scores, shown = blended_scores(tests), _share_names(tests)
     names = shown if dialect.scores == "returned" else [f"sapwood_score_{k}" for k in range(len(scores))]
-    classes, order = speller.classes(model.target), tie_order(model)
+    classes, order = speller.classes(model.target.column), tie_order(model)
     named, best = _named(scores, names), _first_best([names[k] for k in order], [classes[k] for k in order], speller)
     if dialect.scores == "correlated":
         inner = ",\n  ".join(named)

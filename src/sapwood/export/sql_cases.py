@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from sapwood.export.sql_tests import Tests
-from sapwood.model.splits import Split, splits_of
-from sapwood.model.tree import SHARE, STOP
+from sapwood.kernels.codes import SHARE, STOP
+from sapwood.model.splits import Split
 
 
 class _Part(NamedTuple):
@@ -30,7 +30,7 @@ class _Place(NamedTuple):
 
 def case_expression(tests: Tests, answers: Sequence[str]) -> str:
     """Return the expression that gives `answers[node]` for the node at which a row ends."""
-    splits = splits_of(tests.model.tree)
+    splits = tests.model.tree.splits
     parts = [_Part(node, answer, 0) for node, answer in enumerate(answers)]
     outcomes: dict[int, list[tuple[int, _Part]]] = {}
     for node, split in reversed(splits.items()):

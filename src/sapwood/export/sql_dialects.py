@@ -12,8 +12,8 @@ import sqlglot
 from sqlglot import exp
 
 from sapwood.columns import Column, Level
-from sapwood.describe.wording import one_line
 from sapwood.errors import SapwoodError
+from sapwood.language.spelling import one_line
 
 
 @dataclass(frozen=True)

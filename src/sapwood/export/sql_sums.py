@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from sapwood.errors import SapwoodError
 from sapwood.export.sql_tests import Tests
-from sapwood.model.splits import Split, splits_of
-from sapwood.model.tree import SHARE
+from sapwood.kernels.codes import SHARE
+from sapwood.model.splits import Split
 
 _LONGEST_SUM = 8
 """A longer one is bracketed in groups, since databases also limit the height of an expression."""
@@ -25,13 +25,13 @@ def blended_scores(tests: Tests) -> list[str]:
     """Return each class's score."""
     tree = tests.model.tree
     shares = tree.shares.tolist()
-    return [_score(tests, shares, column.tolist()) for column in tree.probabilities.T]
+    return [_score(tests, shares, column.tolist()) for column in tree.outputs.T]
 
 
 def _score(tests: Tests, shares: list[float], probabilities: list[float]) -> str:
     """A subtree that holds none of the class is left out."""
     tree, speller = tests.model.tree, tests.speller
-    splits = splits_of(tree)
+    splits = tree.splits
     sums: dict[int, _Sum] = {}
     for node, split in reversed(splits.items()):
         terms = []

@@ -4,9 +4,9 @@ from functools import cache
 
 from sapwood.describe.conditions import comparisons
 from sapwood.export.sql_dialects import Speller
+from sapwood.kernels.codes import CUT, LEVELS
 from sapwood.model.model import Model
 from sapwood.model.splits import Split
-from sapwood.model.tree import CUT, LEVELS
 
 
 class Tests:

@@ -10,24 +10,6 @@ import numpy as np
 
 from sapwood.arrays import Array
 
-GINI, TWOING, ENTROPY = range(3)
-
-BY_CUT, BY_SUBSET, BY_VALUE, BY_DECLARED_VALUE = range(4)
-"""How a column is split. The last gives a branch even to levels that the node lacks."""
-
-LEARN_SIDE, STOP_AT_NODE, OWN_BRANCH, SHARE_OUT = range(4)
-"""What becomes of a training row that lacks the split's column."""
-
-BEST_FIRST, BY_LAYER, DEPTH_FIRST = range(3)
-
-SPLIT, PURE, TOO_FEW_ROWS, MAX_DEPTH, NO_SPLIT, NO_GAIN, MAX_SPLITS, MERGED, PRUNED, EMPTY, DEFERRED = range(11)
-"""Why a node is what it is."""
-
-DONE, PAUSED, NEEDS_ROOM = range(3)
-
-TIE = 1e-12
-"""Gains that differ by less than this part of the node's weight are tied."""
-C45_TIE = 1e-6
 MAX_EXHAUSTIVE_LEVELS = 10
 MASK_BITS = 62
 NO_GAIN_FOUND = -1e300

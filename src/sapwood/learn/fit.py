@@ -7,7 +7,7 @@ import msgspec
 
 from sapwood.data.dataset import Dataset
 from sapwood.learn import c45
-from sapwood.learn.build_tree import harvest
+from sapwood.learn.build_tree import build_tree
 from sapwood.learn.plan import make_plan
 from sapwood.learn.pruning import prune
 from sapwood.learn.subtrees import grow_whole
@@ -21,10 +21,10 @@ def fit_model(dataset: Dataset, settings: Settings, threads: int = 1) -> Model:
     dataset.bins(threads)
     plan, n_columns = make_plan(dataset, settings, thorough=True), len(dataset.columns)
     grown = grow_whole(plan, working_budget(n_columns), threads)
-    if plan.recipe.gain_ratio:
+    if plan.recipe.ranks_by_gain_ratio:
         tree, origins = run_one(lambda: c45.prune(c45.collapse(grown, plan), plan, settings), threads, dataset.n_cells)
     else:
-        tree, origins = harvest(grown, plan)
+        tree, origins = build_tree(grown, plan)
         tree, kept = prune(tree, settings)
         origins = origins[kept]
     return Model(

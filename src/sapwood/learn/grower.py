@@ -6,7 +6,7 @@ import numpy as np
 
 from sapwood.arrays import Array
 from sapwood.errors import SapwoodError
-from sapwood.kernels import records
+from sapwood.kernels import codes, records
 from sapwood.kernels.grow.growth import grow
 from sapwood.learn import workspace
 from sapwood.learn.plan import Plan
@@ -59,15 +59,15 @@ class Grower:
         the rows in the processor's cache. Nodes of fewer rows than `defer_below` are left for another grower.
         """
         rules, progress = self.growth.rules[0], self.growth.progress[0]
-        rules["order"] = self.plan.recipe.order if ordered else records.DEPTH_FIRST
+        rules["order"] = self.plan.recipe.order if ordered else codes.DEPTH_FIRST
         rules["max_splits"] = UNLIMITED if limits.max_splits is None else limits.max_splits
         rules["max_depth"] = UNLIMITED if limits.max_depth is None else limits.max_depth
         rules["min_split"] = max(limits.min_samples_split or 0, 2 * limits.min_samples_leaf)
         rules["defer_below"] = defer_below
         progress["n_planted"] = progress["n_queued"] = progress["n_splits"] = 0
-        while (status := grow(self.plan.table, self.growth, self.rows, *self.scratch)) != records.DONE:
+        while (status := grow(self.plan.table, self.growth, self.rows, *self.scratch)) != codes.DONE:
             stop_if_abandoned()
-            if status == records.NEEDS_ROOM:
+            if status == codes.NEEDS_ROOM:
                 self._make_room()
         growth, n_nodes, n_working = self.growth, progress["n_nodes"], progress["n_working"]
         return Grown(

@@ -7,10 +7,12 @@ import numpy as np
 
 from sapwood.arrays import Array
 from sapwood.data.dataset import Dataset
-from sapwood.kernels import records
-from sapwood.kernels.records import BY_CUT, BY_DECLARED_VALUE, BY_VALUE, Table
+from sapwood.kernels import codes, records
+from sapwood.kernels.codes import BY_CUT, BY_DECLARED_VALUE, BY_VALUE
+from sapwood.kernels.records import Table
+from sapwood.kernels.split.criteria import CRITERIA
 from sapwood.learn.weighting import Weighting, weigh
-from sapwood.options.algorithms import ALGORITHMS, CRITERIA, Recipe
+from sapwood.options.algorithms import ALGORITHMS, Recipe
 from sapwood.options.table import Settings
 
 MOST_ROWS_WORKED_IN_FULL = 1000
@@ -51,17 +53,17 @@ def make_plan(dataset: Dataset, settings: Settings, rows: Array | None = None, t
                 columns["n_declared"][j] = len(declared[j])
         elif recipe.most_values_branched and _has_few_values(dataset, j, rows, recipe.most_values_branched):
             columns["method"][j], level_room[j] = BY_VALUE, recipe.most_values_branched + 1
-        elif recipe.gain_ratio and _spans_more_than(dataset.values.column(j), rows, _C45_NARROW):
+        elif recipe.ranks_by_gain_ratio and _spans_more_than(dataset.values.column(j), rows, _C45_NARROW):
             columns["gap"][j] = _C45_GAP
     columns["level_start"] = level_room.cumsum() - level_room
-    if recipe.gain_ratio:
+    if recipe.ranks_by_gain_ratio:
         few_levels = columns["n_declared"] < _MANY_LEVELS * len(rows)
         columns["averaged"] = few_levels | (not few_levels.any())
 
     binning = bins.columns
     # Only a search for the one best cut can use bins of several values; C4.5 must also count all the cuts.
     usable = (binning["n_bins"] > 1) & (
-        (binning["exact"] > 0) | ((columns["method"] == BY_CUT) & (not recipe.gain_ratio))
+        (binning["exact"] > 0) | ((columns["method"] == BY_CUT) & (not recipe.ranks_by_gain_ratio))
     )
     columns["first_bin"], columns["exact"], columns["n_bins"] = (
         binning["first_bin"],
@@ -69,24 +71,24 @@ def make_plan(dataset: Dataset, settings: Settings, rows: Array | None = None, t
         usable * binning["n_bins"],
     )
 
-    shares_rows = recipe.missing == records.SHARE_OUT and any(
+    shares_rows = recipe.missing == codes.SHARE_OUT and any(
         np.isnan(dataset.values.column(j)).any() for j in range(len(columns))
     )
     first_bins = binning["first_bin"].astype(np.uint32)
     table = Table(
-        dataset.values.layout, dataset.labels, weighting.weights, bins.codes, first_bins, bins.edges, columns, _xlogx()
+        dataset.values.layout, dataset.y, weighting.weights, bins.codes, first_bins, bins.edges, columns, _xlogx()
     )
     rules = np.zeros(1, records.RULES)
     rule = rules[0]
-    rule["criterion"], rule["missing_policy"] = CRITERIA[settings.criterion], recipe.missing
-    rule["zero_gain"], rule["gain_ratio"] = recipe.zero_gain, recipe.gain_ratio
+    rule["criterion"], rule["missing_policy"] = CRITERIA[settings.criterion].code, recipe.missing
+    rule["zero_gain"], rule["gain_ratio"] = recipe.splits_without_gain, recipe.ranks_by_gain_ratio
     rule["min_leaf"], rule["quantum"] = settings.min_samples_leaf, weighting.quantum
-    rule["key_unit"], rule["most_levels"] = weighting.total * records.TIE, level_room.max()
+    rule["key_unit"], rule["most_levels"] = weighting.total * codes.TIE, level_room.max()
     rule["min_weight"] = (settings.min_weight_fraction_leaf or 0) * weighting.total
     rule["thorough"] = thorough and len(rows) <= MOST_ROWS_WORKED_IN_FULL
     rule["rows_per_class"] = _rows_per_class(binning, usable)
-    if recipe.gain_ratio:
-        rule["declared_classes"] = dataset.declared_classes or np.count_nonzero(dataset.class_totals(rows))
+    if recipe.ranks_by_gain_ratio:
+        rule["declared_classes"] = getattr(dataset.target, "n_declared", None) or np.count_nonzero(dataset.totals(rows))
     return Plan(dataset, settings, recipe, weighting, table, rules, level_room, declared, shares_rows)
 
 
@@ -100,8 +102,8 @@ def _rows_per_class(binning: Array, usable: Array) -> float:
 def _declared_levels(dataset: Dataset, j: int, rows: Array) -> Array:
     if j in dataset.declared_columns:
         return np.arange(len(dataset.columns[j].levels), dtype=np.float64)
-    codes = dataset.values.column(j)[rows]
-    return np.flatnonzero(np.bincount(codes[codes >= 0].astype(np.intp))).astype(np.float64)
+    found = dataset.values.column(j)[rows]
+    return np.flatnonzero(np.bincount(found[found >= 0].astype(np.intp))).astype(np.float64)
 
 
 def _has_few_values(dataset: Dataset, j: int, rows: Array, limit: int) -> bool:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from sapwood.arrays import Array
+from sapwood.kernels.codes import TIE
 from sapwood.kernels.prune import cost_complexity
-from sapwood.kernels.records import TIE
 from sapwood.learn.grower import UNLIMITED
-from sapwood.model.risk import pruning_risks, sum_children
+from sapwood.model.risk import pruning_risks
 from sapwood.model.tree import Tree
 from sapwood.options.table import Settings
 
@@ -25,7 +25,7 @@ def stand_ins(tree: Tree, ranks: Array, cells: Sequence[Settings]) -> tuple[Arra
     sizes = np.array([UNLIMITED if cell.max_splits is None else cell.max_splits for cell in cells])
     # As in scikit-learn, an alpha of 0 prunes nothing, not even splits that gain nothing.
     alphas = np.array([cell.ccp_alpha or _NO_PRUNING for cell in cells])
-    by_risk = settings.weighs_errors
+    by_risk = settings.recipe.risks_are_costs
     risks = held = np.zeros(len(tree))
     if by_risk or alphas.max() > 0:
         risks, held = pruning_risks(tree, settings)
@@ -33,10 +33,10 @@ def stand_ins(tree: Tree, ranks: Array, cells: Sequence[Settings]) -> tuple[Arra
     if not settings.merge_leaves:
         mergeable = np.zeros(len(tree), np.bool_)
     elif by_risk:
-        mergeable = sum_children(tree, risks) + held >= risks - tolerance
+        mergeable = tree.sum_children(risks) + held >= risks - tolerance
     else:
-        labels = tree.nodes["label"]
-        mergeable = sum_children(tree, labels != labels[tree.parent]) == 0
+        labels = tree.statistics.answers
+        mergeable = tree.sum_children(labels != labels[tree.parent]) == 0
     return cut_back(tree, ranks, mergeable, (risks, held), sizes, alphas, tolerance)
 
 
@@ -88,7 +88,7 @@ def pruning_path(tree: Tree, settings: Settings) -> PruningPath:
     levels[splits] = np.maximum(np.searchsorted(alphas, node_alphas[splits], side="right") - 1, 0)
     # Links that save nothing get no level of their own, and go with the first that does.
     goes_at = np.maximum(levels[splits], 1)
-    added_risk = np.bincount(goes_at, (risks - held - sum_children(tree, risks))[splits], len(alphas))
+    added_risk = np.bincount(goes_at, (risks - held - tree.sum_children(risks))[splits], len(alphas))
     lost_leaves = np.bincount(goes_at, tree.nodes["branches"][splits] - 1, len(alphas)).astype(np.int64)
     whole = risks[tree.is_leaf].sum() + held[splits].sum()
     n_levels = len(alphas)

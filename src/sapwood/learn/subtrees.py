@@ -3,7 +3,7 @@
 import numpy as np
 
 from sapwood.arrays import Array
-from sapwood.kernels.records import DEFERRED
+from sapwood.kernels.codes import DEFERRED
 from sapwood.learn.grower import Grower, Grown
 from sapwood.learn.plan import Plan
 from sapwood.threads import run_all, run_one

@@ -9,13 +9,17 @@ from typing import Any
 import numpy as np
 
 from sapwood.columns import Column, Kind
-from sapwood.data.frames.series import code_objects, seconds, sort_levels
+from sapwood.data.frames.series import code_objects, seconds
 from sapwood.errors import SapwoodError, suggestion
-from sapwood.kernels.records import PURE, SPLIT
+from sapwood.kernels.codes import CUT, IS_MISSING, LEAF, LEVELS, PURE, SPLIT, STOP
 from sapwood.limits import MAX_TREE_ENTRIES
 from sapwood.model.model import Model
-from sapwood.model.tree import CUT, IS_MISSING, LEAF, LEVELS, NODE, STOP, Tree
+from sapwood.model.nodes import NODE
+from sapwood.model.tree import Tree
 from sapwood.options.resolve import resolve
+from sapwood.series import sort_levels
+from sapwood.targets.classes.statistics import ClassStatistics
+from sapwood.targets.classes.target import Classes
 
 NOT_MISSING = "not missing"
 _MOST_NODES = MAX_TREE_ENTRIES // 100
@@ -59,11 +63,11 @@ def model_from_dict(nested: Any, feature_names: Sequence[str] | None = None) -> 
     parents = np.arange(len(listed)).repeat(nodes["branches"])
     for index in range(len(listed) - 1, 0, -1):
         weights[parents[index - 1]] += weights[index]
-    nodes["label"] = weights.argmax(axis=1)
+    statistics = ClassStatistics(np.zeros_like(weights), weights, weights.argmax(axis=1).astype(np.int32))
     values, branches = np.array([each[0] for each in levels]), np.array([each[1] for each in levels], np.int32)
-    tree = Tree(nodes, values, branches, np.zeros_like(weights), weights, unseen_stops=True)
-    settings = resolve("id3", {}, classes, 0)
-    return Model(tree, columns, Column("class", "category", classes), settings)
+    tree = Tree(nodes, values, branches, statistics, unseen_stops=True)
+    target = Classes(Column("class", "category", classes))
+    return Model(tree, columns, target, resolve("id3", {}, target, 0))
 
 
 class _Test:

@@ -8,11 +8,12 @@ import numpy as np
 from sapwood.arrays import Array
 from sapwood.data.dataset import Dataset
 from sapwood.errors import SapwoodError
-from sapwood.model.risk import cost_factors
 from sapwood.options.table import Settings
 
 _EXACT_BITS = 51
 """Of a float's 53. The two to spare absorb the rounding of each weight."""
+_LARGEST_EXPONENT = 60
+"""The criteria raise weights to the fourth power, which must neither overflow nor vanish."""
 
 
 @dataclass(frozen=True)
@@ -23,56 +24,51 @@ class Weighting:
     """What splits are chosen by, for every row of the table; empty if all are 1."""
     total: float
     quantum: float
-    scale: Array | None
-    """By class, what turns a sum of `weights` back into the user's weights. None if those are all 1."""
+    """The power of two that every weight is a multiple of, so that all their sums are exact."""
+    changes_outputs: bool
+    """False if the nodes' outputs go by plain counts of rows."""
 
 
 def weigh(dataset: Dataset, settings: Settings, rows: Array | None = None) -> Weighting:
-    rows = np.arange(dataset.n_rows, dtype=np.uint32) if rows is None else rows
-    if settings.algorithm == "fitctree":
+    if rows is None:
+        rows = np.arange(dataset.n_rows, dtype=np.uint32)
+    if settings.recipe.drops_blank_rows:
         rows = _with_any_value(dataset, rows)
-    class_factors = _class_factors(dataset, settings, rows)
-    is_plain = dataset.weights is None and class_factors is None
-    if is_plain and settings.cost is None and len(rows):
-        return Weighting(rows, np.empty(0), len(rows), _quantum(len(rows)), None)
 
-    by_cost = cost_factors(settings, dataset.n_classes)
-    weights = (by_cost if class_factors is None else by_cost * class_factors)[dataset.labels]
+    reweighting = dataset.target.reweigh(settings, dataset.y, dataset.weights, rows)
+    if reweighting is None and dataset.weights is None and len(rows):
+        return Weighting(rows, np.empty(0), total=len(rows), quantum=_quantum(len(rows)), changes_outputs=False)
+
+    weights = np.ones(dataset.n_rows) if reweighting is None else reweighting.factors
+    changes_outputs = reweighting is not None and reweighting.changes_outputs
     if dataset.weights is not None:
         weights *= dataset.weights
+        changes_outputs = True
     rows = rows[weights[rows] > 0]
     if not len(rows):
         raise SapwoodError("settings.no_weight")
-    if settings.algorithm == "c45":
-        # Its limits and its pruning take weights for numbers of rows, so weights that sum to 1 would leave one leaf.
+
+    if settings.recipe.weights_are_rows:
+        # Weights that sum to 1 would pass for one row, and leave one leaf.
         weights /= min(1.0, weights[rows].mean())
-    # The criteria raise weights to the fourth power, which must neither overflow nor vanish.
     exponent = math.frexp(weights[rows].max())[1]
-    if abs(exponent) > 60:
+    if abs(exponent) > _LARGEST_EXPONENT:
         weights = np.ldexp(weights, -exponent)
     quantum = _quantum(weights[rows].sum())
     weights = np.maximum(np.rint(weights / quantum), 1) * quantum
-    return Weighting(rows, weights, weights[rows].sum(), quantum, None if is_plain else 1 / by_cost)
-
-
-def _class_factors(dataset: Dataset, settings: Settings, rows: Array) -> Array | None:
-    if isinstance(settings.class_weight, tuple):
-        return np.array(settings.class_weight)
-    if settings.class_weight is None and settings.prior is None:
-        return None
-    totals = dataset.class_totals(rows)
-    wanted = np.where(totals > 0, settings.prior if isinstance(settings.prior, tuple) else 1.0, 0.0)
-    return np.divide(wanted * totals.sum(), totals * wanted.sum(), out=np.zeros_like(totals), where=wanted > 0)
+    return Weighting(rows, weights, total=weights[rows].sum(), quantum=quantum, changes_outputs=changes_outputs)
 
 
 def _with_any_value(dataset: Dataset, rows: Array) -> Array:
-    """MATLAB drops the rows in which every predictor is missing."""
+    """Return the rows that have a value in some column, or all of them if none has."""
     blank = np.flatnonzero(np.isnan(dataset.values.column(0)))
     for column in range(1, len(dataset.columns)):
         if not len(blank):
             break
         blank = blank[np.isnan(dataset.values.column(column)[blank])]
-    kept = rows[~np.isin(rows, blank)] if len(blank) else rows
+    if not len(blank):
+        return rows
+    kept = rows[~np.isin(rows, blank)]
     return kept if len(kept) else rows
 
 

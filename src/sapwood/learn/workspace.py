@@ -3,7 +3,7 @@
 import numpy as np
 
 from sapwood.arrays import Array
-from sapwood.kernels import records
+from sapwood.kernels import codes, records
 from sapwood.kernels.grow.binning import MOST_EDGES
 from sapwood.kernels.records import Growth, Orderings, Rows, Scratch, Sorter
 from sapwood.learn.plan import Plan
@@ -19,7 +19,7 @@ def is_weighted(plan: Plan) -> bool:
 
 
 def most_branches(plan: Plan) -> int:
-    return 3 if plan.recipe.categories == records.BY_SUBSET else max(3, int(plan.level_room.max()))
+    return 3 if plan.recipe.categories == codes.BY_SUBSET else max(3, int(plan.level_room.max()))
 
 
 def make_rows(plan: Plan, entries: Array, largest_node: int) -> Rows:
@@ -42,7 +42,7 @@ def make_rows(plan: Plan, entries: Array, largest_node: int) -> Rows:
 
 
 def make_growth(plan: Plan, roots: Array, n_nodes: int, n_working: int) -> Growth:
-    n_classes, n_bins = plan.dataset.n_classes, len(plan.table.edges)
+    n_classes, n_bins = plan.dataset.target.n_statistics, len(plan.table.edges)
     lines = n_classes + is_weighted(plan)
     n_slots = max(2, min(n_nodes // 2 + 2, _MOST_HISTOGRAMS, _HISTOGRAM_BYTES // (8 * lines * n_bins + 1)))
     progress = np.zeros(1, records.PROGRESS)
@@ -66,7 +66,7 @@ def make_growth(plan: Plan, roots: Array, n_nodes: int, n_working: int) -> Growt
 
 
 def make_scratch(plan: Plan, largest_node: int) -> tuple[Scratch, Sorter, Orderings]:
-    n_classes = plan.dataset.n_classes
+    n_classes = plan.dataset.target.n_statistics
     n_levels = min(int(plan.rules[0]["most_levels"]), largest_node) + 2
     n_groups, n_sums = max(_BIN_ROOM, n_levels), n_classes + records.INFORMATION + 1
     found_values = np.empty(plan.level_room.sum())

@@ -9,18 +9,21 @@ import numpy as np
 from sapwood.arrays import Array
 from sapwood.columns import Column, Level, Source
 from sapwood.errors import SapwoodError
+from sapwood.kernels.codes import CUT
+from sapwood.language import Message
 from sapwood.model.risk import column_importance
-from sapwood.model.tree import CUT, LEVELS, Tree
+from sapwood.model.tree import Tree
 from sapwood.model.working import Working
 from sapwood.options.table import Settings
+from sapwood.targets.summary import NodeSummary
+from sapwood.targets.target import Target
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
     tree: Tree
     columns: tuple[Column, ...]
-    target: Column
-    """Its levels are the classes."""
+    target: Target
     settings: Settings
     named_columns: bool = True
     """False if the training table had no names of its own, and the columns are called x1, x2 and so on."""
@@ -29,23 +32,40 @@ class Model:
     """Deferred, since most fits never ask for it."""
 
     def __post_init__(self) -> None:
-        nodes = self.tree.nodes
-        if self.tree.counts.shape[1] != len(self.classes):
+        if self.tree.statistics.n_statistics != self.target.n_statistics:
             raise SapwoodError("model.bad_counts")
+        nodes = self.tree.nodes
         if nodes["column"].max() >= len(self.columns):
             raise SapwoodError("model.bad_test")
-        n_levels = np.array([len(column.levels) if column.kind == "category" else -1 for column in self.columns])
-        if (n_levels[nodes["column"][nodes["test"] == CUT]] >= 0).any():
+        is_ordered = np.array([column.is_ordered for column in self.columns])
+        if not is_ordered[nodes["column"][nodes["test"] == CUT]].all():
             raise SapwoodError("model.bad_test")
-        if (nodes["test"] == LEVELS).any():
-            limits = n_levels[nodes["column"]].repeat(nodes["level_count"])
-            codes = self.tree.level_values[limits >= 0]
-            if ((codes < 0) | (codes >= limits[limits >= 0]) | (codes != np.floor(codes))).any():
-                raise SapwoodError("model.bad_levels")
+        if len(self.tree.level_values):
+            self._check_level_codes()
+
+    def _check_level_codes(self) -> None:
+        owners = self._level_columns()
+        is_coded = np.array([column.is_coded for column in self.columns])[owners]
+        n_levels = np.array([len(column.levels) for column in self.columns])[owners[is_coded]]
+        codes = self.tree.level_values[is_coded]
+        if ((codes < 0) | (codes >= n_levels) | (codes != np.floor(codes))).any():
+            raise SapwoodError("model.bad_levels")
+
+    def _level_columns(self) -> Array:
+        """Return the column of each of the tree's `level_values`."""
+        nodes = self.tree.nodes
+        return nodes["column"].repeat(nodes["level_count"])
+
+    def summary(self, node: int) -> NodeSummary:
+        return self.target.summary(self.tree.statistics, self.tree.outputs, node, self.settings)
+
+    def remarks(self) -> list[Message]:
+        """Return what the user should know of the answers that the tree can give."""
+        return self.target.remarks(self.tree.statistics, self.tree.is_leaf)
 
     @property
     def classes(self) -> tuple[Level, ...]:
-        return self.target.levels
+        return self.target.column.levels
 
     @cached_property
     def names(self) -> list[str]:
@@ -54,7 +74,8 @@ class Model:
     @cached_property
     def tested_columns(self) -> tuple[int, ...]:
         """The places of the columns that some node tests. Prediction needs no others."""
-        return tuple(sorted(set(self.tree.nodes["column"][~self.tree.is_leaf].tolist())))
+        tested = self.tree.nodes["column"][~self.tree.is_leaf]
+        return tuple(sorted(set(tested.tolist())))
 
     @cached_property
     def tree_on_numbers(self) -> Tree | None:
@@ -62,16 +83,19 @@ class Model:
 
         None if it tests text or dates.
         """
-        tree, tested = self.tree, {j: self.columns[j] for j in self.tested_columns if self.columns[j].kind != "number"}
-        if not tested:
-            return tree
-        owners, values = tree.nodes["column"].repeat(tree.nodes["level_count"]), tree.level_values.copy()
-        for j, column in tested.items():
-            numbers = [level for level in column.levels if isinstance(level, int | float) and abs(level) < 2**53]
-            if not numbers or sorted(numbers) != list(column.levels):
+        not_numbers = [j for j in self.tested_columns if self.columns[j].kind != "number"]
+        if not not_numbers:
+            return self.tree
+
+        owners = self._level_columns()
+        values = self.tree.level_values.copy()
+        for j in not_numbers:
+            levels = self.columns[j].levels
+            numbers = [level for level in levels if isinstance(level, int | float) and abs(level) < 2**53]
+            if not numbers or sorted(numbers) != list(levels):
                 return None
-            values[owners == j] = np.take(column.levels, values[owners == j].astype(np.intp))
-        return replace(tree, level_values=values)
+            values[owners == j] = np.take(levels, values[owners == j].astype(np.intp))
+        return replace(self.tree, level_values=values)
 
     @cached_property
     def working(self) -> dict[int, Working]:
@@ -81,7 +105,7 @@ class Model:
     @cached_property
     def importance(self) -> Array:
         """By column: the fall in impurity over its splits, as a share of all training weight, per split of the tree."""
-        if not self.tree.counts.any():  # A tree that was typed in.
+        if not self.tree.has_counts:
             return np.zeros(len(self.columns))
         return column_importance(self.tree, self.settings, len(self.columns))
 

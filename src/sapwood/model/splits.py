@@ -1,10 +1,9 @@
-"""Each node's test as plain Python values. Every export reads a tree through these."""
+"""Each node's test as plain Python values. All code above the kernels reads a tree through these."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from weakref import WeakKeyDictionary
 
-from sapwood.model.tree import LEAF, LEVELS, STOP, Tree
+from sapwood.arrays import Array
+from sapwood.kernels.codes import LEAF, LEVELS, STOP
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,42 +29,27 @@ class Split:
         return self.missing == STOP or (self.test == LEVELS and self.unseen == STOP)
 
 
-_SPLITS: WeakKeyDictionary[Tree, dict[int, Split]] = WeakKeyDictionary()
-
-
-def splits_of(tree: Tree) -> dict[int, Split]:
-    """Return the test of each node that is not a leaf, in node order."""
-    if tree not in _SPLITS:
-        _SPLITS[tree] = dict(_read_splits(tree))
-    return _SPLITS[tree]
-
-
-def _read_splits(tree: Tree) -> Iterator[tuple[int, Split]]:
-    records = tree.nodes[["column", "test", "cut", "branches", "missing", "saw_missing"]].tolist()
-    firsts, rows = tree.first_child.tolist(), tree.counts.sum(axis=1).tolist()
-    for node, (column, test, cut, branches, missing, saw_missing) in enumerate(records):
+def decode_splits(
+    nodes: Array, level_values: Array, level_branches: Array, rows: Array, inclusive: bool, unseen_stops: bool
+) -> dict[int, Split]:
+    """Return the test of each `NODE` record that is not a leaf's. `rows` is the nodes' training rows."""
+    records = nodes[["column", "test", "cut", "branches", "missing", "saw_missing", "level_count"]].tolist()
+    sizes = rows.tolist()
+    levels = zip(level_values.tolist(), level_branches.tolist(), strict=True)
+    splits = {}
+    first = 1
+    for node, (column, test, cut, branches, missing, saw_missing, level_count) in enumerate(records):
         if test == LEAF:
             continue
-        children = range(firsts[node], firsts[node] + branches)
-        groups = _groups(tree, node, branches) if test == LEVELS else ()
-        unseen = STOP if tree.unseen_stops else missing
-        fullest = max(reversed(children), key=rows.__getitem__) - children.start
-        yield node, Split(column, test, cut, children, groups, missing, unseen, saw_missing, fullest)
-
-
-def _groups(tree: Tree, node: int, n_branches: int) -> tuple[tuple[float, ...], ...]:
-    groups: list[list[float]] = [[] for _ in range(n_branches)]
-    values, branches = tree.levels(node)
-    for value, branch in zip(values.tolist(), branches.tolist(), strict=True):
-        groups[branch].append(value)
-    return tuple(map(tuple, groups))
-
-
-def depth_first(tree: Tree) -> Iterator[int]:
-    """Yield the nodes in reading order: each before its children, and a branch whole before the next."""
-    splits, waiting = splits_of(tree), [0]
-    while waiting:
-        node = waiting.pop()
-        yield node
-        if node in splits:
-            waiting.extend(reversed(splits[node].children))
+        children = range(first, first + branches)
+        first += branches
+        groups: list[list[float]] = [[] for _ in range(branches)] if test == LEVELS else []
+        for _ in range(level_count):
+            value, branch = next(levels)
+            groups[branch].append(value)
+        unseen = STOP if unseen_stops else missing
+        fullest = max(reversed(children), key=sizes.__getitem__) - children.start
+        splits[node] = Split(
+            column, test, cut, children, tuple(map(tuple, groups)), missing, unseen, saw_missing, fullest
+        )
+    return splits

@@ -1,66 +1,114 @@
-"""The four algorithms, as rows of one table."""
+"""The four algorithms, as recipes for the one grower. The table of options says which options each honours."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
-from sapwood.kernels import records
-from sapwood.options.table import Criterion
+from sapwood.errors import SapwoodError, suggestion
+from sapwood.kernels import codes
 
-CRITERIA: dict[Criterion, int] = {"gini": records.GINI, "twoing": records.TWOING, "entropy": records.ENTROPY}
-CRITERION_ALIASES = {"gdi": "gini", "deviance": "entropy", "log_loss": "entropy"}
+Algorithm = Literal["cart", "fitctree", "id3", "c45"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Recipe:
-    criteria: tuple[Criterion, ...]
-    """The first is the default."""
-    options: Mapping[str, Any]
-    """The settings that it honours beyond those of all algorithms, with their defaults."""
-    categories: int
-    missing: int
-    order: int = records.BEST_FIRST
-    zero_gain: bool = False
-    gain_ratio: bool = False
+    """One field for each rule in which the algorithms differ. Code asks for a rule, never for an algorithm's name."""
+
+    only_criterion: str | None = None
+    """None if any of the target's criteria may be chosen."""
+    categories: int = codes.BY_SUBSET
+    """How a column of categories is split."""
     most_values_branched: int = 0
-    """A numeric column with no more values than this is treated as categories."""
+    """A numeric column with no more values than this is split as categories are."""
+    missing: int
+    """What becomes of a training row that lacks the split's column."""
+    drops_blank_rows: bool = False
+    """Whether rows in which every column is missing are left out."""
+    order: int = codes.BEST_FIRST
+    """The order of the splits, which decides what a limit on their number keeps."""
+    splits_without_gain: bool = False
+    """Whether a split that gains nothing is made, for the sake of those that may follow."""
+    gain_tie: float = codes.TIE
+    """Gains that differ by less than this part of the node's weight are tied."""
+
+    ranks_by_gain_ratio: bool = False
+    """Whether the column of highest gain ratio wins, among those of at least average gain."""
+    charges_for_cuts: bool = False
+    """Whether a cut's gain pays for the bits that name it among its rivals."""
+    least_gap: float = 0.0
+    """A cut falls only between values that are more than this apart."""
+    cuts_at_values: bool = False
+    """Whether a cut is a value of the table and tests `x <= cut`. Otherwise it is a midpoint and tests `x < cut`."""
+
+    weights_are_rows: bool = False
+    """Whether limits and pruning take a row of weight 2 for two rows."""
+    size_slack: float = 0.0
+    """By how much a node may fall short of a limit on its size, or of being pure."""
+    least_side_share: float = 0.0
+    """Each side of a cut must hold this share of the node's weight per class, or 25 rows if that is less."""
+
+    risks_are_costs: bool = False
+    """Whether merging and pruning go by errors and their costs, as in MATLAB, and not by impurity."""
+    prunes_by_estimated_errors: bool = False
+    """Whether the tree is collapsed and pruned as in C4.5, and not by cost-complexity."""
+    default_axes: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)
+    """What a search varies unasked, besides the criterion and the number of splits."""
 
     @property
     def unseen_stops(self) -> bool:
-        return self.missing == records.OWN_BRANCH
+        """Whether a level that a node never met stops there. Otherwise it is treated as missing."""
+        return self.missing == codes.OWN_BRANCH
+
+    @property
+    def is_textbook(self) -> bool:
+        """Whether its trees are those of the textbook's nested dictionary: a branch for each value that was met."""
+        return self.categories == codes.BY_VALUE
 
 
-_SIZED = {"max_splits": None, "min_samples_split": 2, "min_samples_leaf": 1, "merge_leaves": False}
-_BINARY = {**_SIZED, "min_weight_fraction_leaf": None, "ccp_alpha": None, "cost": None}
-
-ALGORITHMS = {
+ALGORITHMS: dict[Algorithm, Recipe] = {
     "cart": Recipe(
-        criteria=("gini", "twoing", "entropy"),
-        options=_BINARY,
-        categories=records.BY_SUBSET,
-        missing=records.LEARN_SIDE,
-        zero_gain=True,
+        missing=codes.LEARN_SIDE,
+        splits_without_gain=True,
     ),
     "fitctree": Recipe(
-        criteria=("gini", "twoing", "entropy"),
-        options={**_BINARY, "min_samples_split": 10, "merge_leaves": True},
-        categories=records.BY_SUBSET,
-        missing=records.STOP_AT_NODE,
-        order=records.BY_LAYER,
+        missing=codes.STOP_AT_NODE,
+        drops_blank_rows=True,
+        order=codes.BY_LAYER,
+        risks_are_costs=True,
     ),
     "id3": Recipe(
-        criteria=("entropy",),
-        options=_SIZED,
-        categories=records.BY_VALUE,
-        missing=records.OWN_BRANCH,
+        only_criterion="entropy",
+        categories=codes.BY_VALUE,
         most_values_branched=10,
+        missing=codes.OWN_BRANCH,
     ),
     "c45": Recipe(
-        criteria=("entropy",),
-        options={"min_samples_leaf": 2, "confidence": 0.25, "prune": True, "subtree_raising": True},
-        categories=records.BY_DECLARED_VALUE,
-        missing=records.SHARE_OUT,
-        gain_ratio=True,
+        only_criterion="entropy",
+        categories=codes.BY_DECLARED_VALUE,
+        missing=codes.SHARE_OUT,
+        gain_tie=codes.C45_TIE,
+        ranks_by_gain_ratio=True,
+        charges_for_cuts=True,
+        least_gap=1e-5,
+        cuts_at_values=True,
+        weights_are_rows=True,
+        size_slack=codes.C45_TIE,
+        least_side_share=0.1,
+        prunes_by_estimated_errors=True,
+        default_axes={
+            "min_samples_leaf": (1, 2, 4, 8, 16, 32),
+            "confidence": (0.01, 0.05, 0.1, 0.15, 0.25, 0.35, 0.5),
+        },
     ),
 }
-COMMON_OPTIONS = {"max_depth": None, "class_weight": None, "prior": None}
+
+
+def check_algorithm(name: object) -> Algorithm:
+    for algorithm in ALGORITHMS:
+        if isinstance(name, str) and name == algorithm:
+            return algorithm
+    raise SapwoodError("settings.unknown", option="algorithm", value=name, hint=suggestion(name, ALGORITHMS))
+
+
+def recipe_of(name: object) -> Recipe:
+    return ALGORITHMS[check_algorithm(name)]

@@ -1,11 +1,56 @@
-"""The settings that a tree was grown with."""
+"""The one table of tree options.
 
-from typing import Literal
+Each is a field of `Settings` with its `Option` beside it. The command's parser, the app's form, the checks, the grid,
+`train.py` and the model file all read it here.
+"""
+
+import sys
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Annotated, Any, Literal, get_type_hints
 
 import msgspec
 
-Algorithm = Literal["cart", "fitctree", "id3", "c45"]
-Criterion = Literal["gini", "twoing", "entropy"]
+from sapwood.options.algorithms import ALGORITHMS, Algorithm, Recipe
+from sapwood.options.kinds import ByClass, CostMatrix, Count, CriterionName, Kind, Number, Switch
+
+
+class Stage(Enum):
+    """When an option acts. It tells a search how much work the cells that differ in it can share."""
+
+    SPLITTING = auto()
+    """It may change a node's best split, so each value needs trees of its own. This is right for any option."""
+    STOPPING = auto()
+    """It only stops growth early, so the values share the search for splits."""
+    PRUNING = auto()
+    """It only cuts a grown tree back, so the values share one tree."""
+
+
+@dataclass(frozen=True)
+class Option:
+    kind: Kind
+    """What values it takes, and how they are checked and typed."""
+    defaults: Mapping[Algorithm, Any]
+    """The algorithms that honour it, each with its default."""
+    axis: int | None = None
+    """None unless a search can vary it. Of those varied, the highest runs along the heatmap."""
+    stage: Stage = Stage.SPLITTING
+    needs_pruning: bool = False
+    """Whether it has no effect under `prune=False`."""
+
+    @property
+    def is_searchable(self) -> bool:
+        return self.axis is not None
+
+    @property
+    def read(self) -> Callable[[str], Any]:
+        """What reads it from a command line or a form. A search may be given a list or a range."""
+        return self.kind.read_many if self.is_searchable else self.kind.read_one
+
+
+_ANY_ALGORITHM: Mapping[Algorithm, None] = dict.fromkeys(ALGORITHMS)
+_BINARY_TREES: Mapping[Algorithm, None] = {"cart": None, "fitctree": None}
 
 
 class Settings(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -15,23 +60,82 @@ class Settings(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_f
     """
 
     algorithm: Algorithm
-    criterion: Criterion
-    max_splits: int | None = None
-    max_depth: int | None = None
-    min_samples_split: int | None = None
-    min_samples_leaf: int = 1
-    min_weight_fraction_leaf: float | None = None
-    ccp_alpha: float | None = None
-    merge_leaves: bool | None = None
-    confidence: float | None = None
-    prune: bool | None = None
-    subtree_raising: bool | None = None
-    class_weight: Literal["balanced"] | tuple[float, ...] | None = None
-    prior: Literal["uniform"] | tuple[float, ...] | None = None
-    cost: tuple[tuple[float, ...], ...] | None = None
-    """`cost[true][predicted]`."""
+    criterion: Annotated[
+        str,
+        Option(CriterionName(), _ANY_ALGORITHM, axis=0),
+    ]
+    max_splits: Annotated[
+        int | None,
+        Option(Count(least=0), {"cart": None, "fitctree": None, "id3": None}, axis=60, stage=Stage.PRUNING),
+    ] = None
+    max_depth: Annotated[
+        int | None,
+        Option(Count(least=0), _ANY_ALGORITHM, axis=40, stage=Stage.STOPPING),
+    ] = None
+    min_samples_split: Annotated[
+        int | None,
+        Option(Count(least=1, or_share=True), {"cart": 2, "fitctree": 10, "id3": 2}, axis=20, stage=Stage.STOPPING),
+    ] = None
+    min_samples_leaf: Annotated[
+        int,
+        Option(Count(least=1, or_share=True), {"cart": 1, "fitctree": 1, "id3": 1, "c45": 2}, axis=10),
+    ] = 1
+    min_weight_fraction_leaf: Annotated[
+        float | None,
+        Option(Number("SHARE", 0, 0.5, "settings.not_a_fraction"), _BINARY_TREES),
+    ] = None
+    ccp_alpha: Annotated[
+        float | None,
+        Option(
+            Number("ALPHA", 0, sys.float_info.max, "settings.not_an_alpha"), _BINARY_TREES, axis=50, stage=Stage.PRUNING
+        ),
+    ] = None
+    merge_leaves: Annotated[
+        bool | None,
+        Option(Switch(), {"cart": False, "fitctree": True, "id3": False}),
+    ] = None
+    confidence: Annotated[
+        float | None,
+        Option(
+            Number("FACTOR", 1e-9, 0.5, "settings.not_a_confidence"),
+            {"c45": 0.25},
+            axis=30,
+            stage=Stage.PRUNING,
+            needs_pruning=True,
+        ),
+    ] = None
+    prune: Annotated[
+        bool | None,
+        Option(Switch(), {"c45": True}),
+    ] = None
+    subtree_raising: Annotated[
+        bool | None,
+        Option(Switch(), {"c45": True}, needs_pruning=True),
+    ] = None
+    class_weight: Annotated[
+        Literal["balanced"] | tuple[float, ...] | None,
+        Option(ByClass(even="balanced"), _ANY_ALGORITHM),
+    ] = None
+    prior: Annotated[
+        Literal["uniform"] | tuple[float, ...] | None,
+        Option(ByClass(even="uniform", unchanged="empirical", needs_every_class=True), _ANY_ALGORITHM),
+    ] = None
+    cost: Annotated[
+        tuple[tuple[float, ...], ...] | None,
+        Option(CostMatrix(), _BINARY_TREES),
+    ] = None
 
     @property
-    def weighs_errors(self) -> bool:
-        """Whether merging and pruning go by errors and their costs, as in MATLAB, and not by impurity."""
-        return self.algorithm == "fitctree"
+    def recipe(self) -> Recipe:
+        return ALGORITHMS[self.algorithm]
+
+
+OPTIONS: dict[str, Option] = {
+    name: hint.__metadata__[0]
+    for name, hint in get_type_hints(Settings, include_extras=True).items()
+    if name != "algorithm"
+}
+
+_SEARCHABLE = {name: option.axis for name, option in OPTIONS.items() if option.axis is not None}
+AXES = tuple(sorted(_SEARCHABLE, key=_SEARCHABLE.__getitem__))
+"""The options that a search can vary, the outermost first."""

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from sapwood.describe.conditions import branch_values, route_notes
-from sapwood.describe.rules import why_not_commonest
-from sapwood.describe.wording import either
 from sapwood.language import Language, say
+from sapwood.language.spelling import either
 from sapwood.model.model import Model
 from sapwood.plot.colours import EDGE, FAINT, INK, MUTED, PAPER, RULE, class_colour, mix
 from sapwood.plot.layout import Extent
@@ -15,6 +14,7 @@ from sapwood.plot.numbers import rows_text, share_text
 from sapwood.plot.outline import Twig
 from sapwood.plot.scene import Box, Label, Shape
 from sapwood.plot.text import shorten, text_width, wrap
+from sapwood.targets.classes.statistics import class_statistics
 
 _TITLE, _TAG, _SMALL = 12, 11, 10
 _NARROWEST, _WIDEST_TEXT, _PADDING = 76, 150, 8
@@ -38,7 +38,7 @@ class Cards:
 
     def __init__(self, model: Model, lang: Language) -> None:
         self.model, self.lang = model, lang
-        self.counted = bool(model.tree.counts[0].any())
+        self.counted = model.tree.has_counts
         self._made: dict[tuple[int, bool, int], Card] = {}
 
     @cached_property
@@ -55,7 +55,10 @@ class Cards:
 
     def _card(self, twig: Twig) -> Card:
         model, record = self.model, self.model.tree.nodes[twig.node]
-        label, counts = int(record["label"]), model.tree.counts[twig.node].tolist()
+        label, counts = (
+            int(model.tree.statistics.answers[twig.node]),
+            class_statistics(model.tree.statistics).counts[twig.node].tolist(),
+        )
         name = str(model.classes[label]) if twig.is_leaf else model.columns[record["column"]].name
         title = wrap(name, _TITLE, _WIDEST_TEXT, 3, twig.is_leaf)
         small = [rows_text(twig.rows, self.lang)] if self.counted else []
@@ -82,9 +85,9 @@ class Cards:
 
     def _why(self, twig: Twig, counts: list[float], label: int) -> list[str]:
         """A leaf that does not answer its commonest class would look like a mistake."""
-        if counts[label] == max(counts) or not why_not_commonest(self.model, twig.node, self.lang):
+        if counts[label] == max(counts) or not self.model.summary(twig.node).caveat(self.lang):
             return []
-        commonest, weights = counts.index(max(counts)), self.model.tree.weights[twig.node]
+        commonest, weights = counts.index(max(counts)), class_statistics(self.model.tree.statistics).weights[twig.node]
         by_cost = self.model.settings.cost is not None and weights[label] <= weights[commonest]
         name, share = shorten(str(self.model.classes[commonest]), _SMALL, 80), share_text(max(counts) / twig.rows)
         return say("plot.why_cost" if by_cost else "plot.why_weight", self.lang, name=name, share=share).splitlines()

@@ -58,7 +58,7 @@ def outline(
         splitting[splitting] = kept[tree.first_child[splitting]]
     path = set() if highlight is None else set(lineage(tree, highlight)[:_LONGEST_PATH])
     deepest, most_tips = (_READABLE_DEPTH, most_tips) if max_depth is None else (max_depth, _MOST_TIPS)
-    splits, rows, branches = splitting.tolist(), tree.counts.sum(axis=1), tree.nodes["branches"].tolist()
+    splits, rows, branches = splitting.tolist(), tree.statistics.rows, tree.nodes["branches"].tolist()
     twigs = [Twig(0, -1, not splits[0], rows=float(rows[0]))]
     layer, closed = [0] * splits[0], []
     depth, n_tips, whole = 0, 1, True

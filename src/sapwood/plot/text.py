@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from sapwood.describe.wording import one_line
+from sapwood.language.spelling import one_line
 
 # DejaVu Sans's widths in hundredths of the type size, rounded up. Few interface fonts are wider.
 _BY_WIDTH = {

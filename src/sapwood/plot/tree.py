@@ -15,6 +15,7 @@ from sapwood.plot.layout import Extent, Place, place_tree
 from sapwood.plot.outline import Outline, Twig, lineage, outline
 from sapwood.plot.scene import MARGIN, Box, Label, Line, Scene, Shape, legend, moved, swatch
 from sapwood.plot.text import shorten, wrap
+from sapwood.targets.classes.statistics import class_statistics
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -94,7 +95,7 @@ def arrange(shown: Outline, cards: Cards) -> Drawing:
 
 def class_key(model: Model, lang: Language) -> list[tuple[str, str]]:
     """Return the colour and name of each class; of very many, the commonest and then a count without a colour."""
-    shown = commonest(model.tree.weights[0], _MOST_IN_KEY)
+    shown = commonest(class_statistics(model.tree.statistics).weights[0], _MOST_IN_KEY)
     key = [(class_colour(label), str(model.classes[label])) for label in shown]
     n_others = len(model.classes) - len(shown)
     return [*key, ("", say("plot.other_classes", lang, count=n_others))] if n_others else key

@@ -8,9 +8,9 @@ import numpy as np
 from markupsafe import Markup
 
 from sapwood.describe.conditions import route_notes
-from sapwood.describe.wording import one_line
 from sapwood.describe.worksheet import node_workings
 from sapwood.language import Language, say
+from sapwood.language.spelling import one_line
 from sapwood.model.model import Model
 from sapwood.plot.colours import class_colour
 from sapwood.plot.confusion import commonest
@@ -56,7 +56,7 @@ def make_explorer(search: "Search", room: int, lang: Language) -> Explorer:
         make_gallery(search, set(scene.spots) - {chosen}, room * 3 // 5, lang),
     )
     most_classes = min(_MOST_CLASSES, math.isqrt(room // 5 // _BYTES_PER_COUNT // len(scene.spots)))
-    labels = commonest(search.dataset.class_totals(), most_classes)
+    labels = commonest(search.dataset.totals(), most_classes)
     names = [one_line(shorten(str(name), 1, 60)) for name in model.classes]
 
     cells, spots, keys = {}, [], dict[str, int]()

@@ -12,7 +12,6 @@ from markupsafe import Markup, escape
 
 from sapwood.arrays import Array
 from sapwood.describe.conditions import branch_label
-from sapwood.describe.rules import why_not_commonest
 from sapwood.language import Language, say
 from sapwood.model.model import Model
 from sapwood.plot.cards import Card, Cards
@@ -21,6 +20,7 @@ from sapwood.plot.scene import MARGIN
 from sapwood.plot.text import shorten
 from sapwood.plot.tree import Drawing, arrange, depth_note
 from sapwood.report.svg import course, enclose, number, shapes_svg
+from sapwood.targets.classes.statistics import class_statistics
 
 if TYPE_CHECKING:
     from sapwood.search.result import Search
@@ -139,15 +139,15 @@ def _card_svg(card: Card, cards: Cards, numbered: bool) -> str:
     if card.node is None:
         return f"<g>{shapes_svg(card.shapes)}</g>"
     model, node = cards.model, card.node
-    counts = model.tree.counts[node]
+    counts = class_statistics(model.tree.statistics).counts[node]
     listed = [label for label in np.argsort(-counts, kind="stable")[:_MOST_LISTED].tolist() if counts[label]]
     facts = {
         "node": str(node) if numbered else None,
-        "answer": str(model.tree.nodes["label"][node]),
+        "answer": str(model.tree.statistics.answers[node]),
         "rows": f"{counts.sum():.10g}",
         "counts": " ".join(f"{label}:{counts[label]:.10g}" for label in listed),
         "if": shorten(branch_label(model, node, cards.lang, with_column=True), 1, 200) if node else None,
-        "why": why_not_commonest(model, node, cards.lang),
+        "why": model.summary(node).caveat(cards.lang),
     }
     attributes = "".join(f' data-{name}="{escape(value)}"' for name, value in facts.items() if value is not None)
     return f'<g class="card"{attributes}>{shapes_svg(card.shapes)}</g>'

@@ -4,8 +4,8 @@ from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sapwood.describe.wording import one_line
 from sapwood.language import Language, say
+from sapwood.language.spelling import one_line
 from sapwood.plot.numbers import count_text, score_text, share_text
 
 if TYPE_CHECKING:

@@ -3,8 +3,8 @@
 import math
 from typing import TYPE_CHECKING, Any
 
-from sapwood.describe.wording import one_line
 from sapwood.language import Language, Message, say
+from sapwood.language.spelling import one_line
 from sapwood.model.model import Model
 from sapwood.plot.heatmap import setting_text
 from sapwood.plot.numbers import score_text, share_text
@@ -56,7 +56,7 @@ def _expectation(search: "Search", lang: Language) -> list[str]:
         return [say("report.expected_unknown", lang, score=score_name(search))]
     lines = [say("report.expected", lang, score=score_name(search), value=figure(search, value), **interval(search))]
     if not math.isnan(search.baseline):
-        name = one_line(search.dataset.target.levels[search.baseline_class])
+        name = one_line(search.dataset.target.column.levels[search.baseline_class])
         key = "report.baseline_loss" if measure.is_loss else "report.baseline"
         lines.append(say(key, lang, name=name, value=figure(search, search.baseline)))
     return lines
@@ -65,7 +65,7 @@ def _expectation(search: "Search", lang: Language) -> list[str]:
 def _size(model: Model, lang: Language) -> str:
     tree = model.tree
     if not tree.n_splits:
-        return say("report.single_leaf", lang, name=one_line(model.classes[tree.nodes["label"][0]]))
+        return say("report.single_leaf", lang, name=one_line(model.classes[tree.statistics.answers[0]]))
     sizes = {"count": tree.n_splits, "leaves": tree.n_leaves, "used": len(model.tested_columns)}
     columns = say("report.columns", lang, count=len(model.columns))
     return say("report.size", lang, target=one_line(model.target.name), columns=columns, **sizes)

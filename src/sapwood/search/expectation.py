@@ -74,7 +74,7 @@ def resample(board: Scoreboard, dataset: Dataset, folds: Folds, seed: int) -> Re
     present = np.zeros(dataset.n_rows, np.bool_)
     present[units] = weights > 0 if folds.units is None else True
     n_units = max(1, int(np.count_nonzero(present)))
-    n_sums = len(board.scores) * count_sums(board.measure.terms, dataset.n_classes)
+    n_sums = len(board.scores) * count_sums(board.measure.terms, dataset.target.n_statistics)
     n_blocks = min(n_units, _MOST_BLOCKS, max(_FEWEST_BLOCKS, _MOST_SUMS // n_sums))
     dealt = np.arange(np.count_nonzero(present), dtype=np.int32)
     generator.shuffle(dealt)

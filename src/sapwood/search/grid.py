@@ -15,14 +15,13 @@ from sapwood.errors import SapwoodError
 from sapwood.learn.fit import fit_model
 from sapwood.learn.pruning import pruning_path
 from sapwood.limits import MAX_GRID_CELLS
-from sapwood.options.resolve import check_option, recipe_of, resolve
-from sapwood.options.table import Settings
+from sapwood.options.algorithms import recipe_of
+from sapwood.options.resolve import check_option, default_criteria, resolve
+from sapwood.options.table import AXES, OPTIONS, Settings
+from sapwood.targets.target import Target
 
-AXES = ("criterion", "min_samples_leaf", "min_samples_split", "confidence", "max_depth", "ccp_alpha", "max_splits")
-"""The options that a search can vary. The last that it does vary runs along the heatmap."""
 DENSE_SIZES = 30
 _GROWTH = 1.25
-_C45_AXES = {"min_samples_leaf": (1, 2, 4, 8, 16, 32), "confidence": (0.01, 0.05, 0.1, 0.15, 0.25, 0.35, 0.5)}
 _MOST_PATH_ALPHAS = 40
 
 
@@ -47,10 +46,13 @@ class Grid:
     def shape(self) -> tuple[int, ...]:
         return tuple(map(len, self.axes.values()))
 
-    def find(self, wanted: Mapping[str, Any]) -> int:
+    def find(self, wanted: Mapping[str, Any], target: Target) -> int:
         """Return the one cell that has the `wanted` values."""
         if "criterion" in wanted:
-            wanted = {**wanted, "criterion": check_option(self.base.algorithm, "criterion", wanted["criterion"], (), 0)}
+            wanted = {
+                **wanted,
+                "criterion": check_option(self.base.algorithm, "criterion", wanted["criterion"], target, 0),
+            }
         matches = [
             place
             for place, cell in enumerate(self.cells)
@@ -76,36 +78,40 @@ def make_grid(
     dataset: Dataset, algorithm: Any, options: Mapping[str, Any], merge_by_default: bool, threads: int = 1
 ) -> Grid:
     """An option is one value, several, or None for the default. `ccp_alpha` may also be "path"."""
-    recipe, classes = recipe_of(algorithm), dataset.target.levels
+    recipe, target = recipe_of(algorithm), dataset.target
     given = {option: value for option, value in options.items() if value is not None}
     follows_path = isinstance(given.get("ccp_alpha"), str) and given["ccp_alpha"] == "path"
     if follows_path:
         given["ccp_alpha"] = [0.0]
     axes: dict[str, Any] = {option: _listed(option, given.pop(option)) for option in AXES if option in given}
-    axes.setdefault("criterion", recipe.criteria)
-    if recipe.gain_ratio:
+    axes.setdefault("criterion", default_criteria(algorithm, target))
+    if recipe.ranks_by_gain_ratio:
         axes = {
-            **{name: values for name, values in _C45_AXES.items() if name != "confidence" or given.get("prune", True)},
+            **{
+                name: values
+                for name, values in recipe.default_axes.items()
+                if name != "confidence" or given.get("prune", True)
+            },
             **axes,
         }
     sized_otherwise = follows_path or any(len(axes.get(option, ())) > 1 for option in ("max_depth", "ccp_alpha"))
-    extends = "max_splits" in recipe.options and "max_splits" not in axes and not sized_otherwise
+    extends = algorithm in OPTIONS["max_splits"].defaults and "max_splits" not in axes and not sized_otherwise
     if extends:
         axes["max_splits"] = size_ladder(0)
     if math.prod(map(len, axes.values())) > MAX_GRID_CELLS:
         raise SapwoodError("search.many_cells", limit=MAX_GRID_CELLS)
-    if "merge_leaves" in recipe.options and not recipe.options["merge_leaves"]:
+    if OPTIONS["merge_leaves"].defaults.get(algorithm) is False:
         given.setdefault("merge_leaves", merge_by_default)
 
     def checked(option: str, value: Any) -> Any:
         if value is None:
-            return getattr(resolve(algorithm, {}, classes, dataset.n_rows), option)
+            return getattr(resolve(algorithm, {}, target, dataset.n_rows), option)
         if option.startswith("min_samples") and isinstance(value, float):
             raise SapwoodError("search.fraction_in_search", option=option)
-        return check_option(algorithm, option, value, classes, dataset.n_rows)
+        return check_option(algorithm, option, value, target, dataset.n_rows)
 
     axes = {option: tuple(dict.fromkeys(checked(option, value) for value in values)) for option, values in axes.items()}
-    base = resolve(algorithm, given | {option: values[0] for option, values in axes.items()}, classes, dataset.n_rows)
+    base = resolve(algorithm, given | {option: values[0] for option, values in axes.items()}, target, dataset.n_rows)
     if follows_path:
         axes["ccp_alpha"] = _path_alphas(dataset, base, threads)
     searched = [name for name in AXES if name in axes and (len(axes[name]) > 1 or name in ("criterion", "max_splits"))]

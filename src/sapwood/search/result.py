@@ -11,7 +11,7 @@ import numpy as np
 from sapwood.arrays import Array
 from sapwood.data.dataset import Dataset
 from sapwood.errors import SapwoodError
-from sapwood.language import Message, abridged
+from sapwood.language import Message
 from sapwood.learn.fit import fit_model
 from sapwood.model.model import Model
 from sapwood.model.values import Values
@@ -116,7 +116,7 @@ class Search:
     @cached_property
     def _recorded(self) -> list[Recorded]:
         cells, dataset = self.grid.cells, self._table_as_searched()
-        tasks = families(cells, dataset.n_classes)
+        tasks = families(cells, dataset.target.n_statistics)
         by_family = run_all(
             lambda each: list(record(dataset, cells, each)), tasks, self.threads, dataset.n_cells * len(tasks)
         )
@@ -139,34 +139,34 @@ class Search:
         """Judge a cell's out-of-fold answers; by default the chosen cell's."""
         answers = self.board.answers(self.chosen if cell is None else cell)
         return Evaluation(
-            self.dataset.target.levels, answers, self.board.cost, len(self.folds) // self.folds.per_repeat
+            self.dataset.target.column.levels, answers, self.board.cost, len(self.folds) // self.folds.per_repeat
         )
 
     @cached_property
     def baseline_class(self) -> int:
         """The best answer that looks at no column: the commonest class or, with costs, the cheapest."""
-        totals = self.dataset.class_totals()
+        totals = self.dataset.totals()
         return int(np.argmax(totals if self.board.cost is None else -(totals @ self.board.cost)))
 
     @cached_property
     def baseline(self) -> float:
         """The score of always answering `baseline_class`, with the classes' shares as probabilities."""
-        truth, totals = self.board.strands[0].pooled.truth(), self.dataset.class_totals()
+        truth, totals = self.board.strands[0].pooled.truth(), self.dataset.totals()
         classes, index = np.arange(len(truth)), np.zeros((len(truth), 1), np.intp)
         always = Grouped(classes, classes, truth, index, np.array([self.baseline_class]), totals[None] / totals.sum())
-        return Evaluation(self.dataset.target.levels, always, self.board.cost).score(self.measure)
+        return Evaluation(self.dataset.target.column.levels, always, self.board.cost).score(self.measure)
 
     def out_of_fold(self, cell: int | None = None) -> "pl.DataFrame":
         """Return a line for each time that a row was held out: its number from 0, fold, class and answer."""
         import polars as pl
 
-        answers, classes = self.board.answers(self.chosen if cell is None else cell), self.dataset.target.levels
+        answers, classes = self.board.answers(self.chosen if cell is None else cell), self.dataset.target.column.levels
         rows, index = np.concatenate(self.folds.tests), answers.index[answers.group_of_row, 0]
         names = pl.Series(classes, strict=False)
         columns = {
             "row": rows,
             "fold": np.arange(len(self.folds)).repeat([len(test) for test in self.folds.tests]),
-            "true": names.gather(self.dataset.labels[rows]),
+            "true": names.gather(self.dataset.y[rows]),
             "prediction": names.gather(answers.labels[index]),
         }
         shares = {f"probability_{name}": answers.probabilities[index, k] for k, name in enumerate(classes)}
@@ -174,14 +174,14 @@ class Search:
 
     @cached_property
     def notes(self) -> list[Message]:
-        return [*self.folds.notes, *self._verdict(), *unanswered_classes(self.model)]
+        return [*self.folds.notes, *self._verdict(), *self.model.remarks()]
 
     def _verdict(self) -> list[Message]:
-        if self.dataset.n_classes == 1:
+        if self.dataset.target.n_statistics == 1:
             return []
         if np.isnan(self.scores).all():
             return [Message("search.all_undefined", score=self.measure.title)]
-        expected, name = self.expected_score, self.dataset.target.levels[self.baseline_class]
+        expected, name = self.expected_score, self.dataset.target.column.levels[self.baseline_class]
         blind = max(self.baseline, self.measure.best_blind_score(self.board.strands[0].pooled.truth()))
         if expected.low > blind + TIE:
             return []
@@ -191,12 +191,3 @@ class Search:
             rival, against = Message("search.guessing"), blind
         key = "search.no_better" if expected.value <= against + TIE else "search.not_clearly_better"
         return [Message(key, rival=rival)]
-
-
-def unanswered_classes(model: Model) -> list[Message]:
-    """Return a note if the tree has only one class to give, or has a class that it never gives."""
-    if len(model.classes) == 1:
-        return [Message("search.one_class", name=model.classes[0], column=model.target.name)]
-    answered = set(model.tree.nodes["label"][model.tree.is_leaf].tolist())
-    never = [name for k, name in enumerate(model.classes) if k not in answered and model.tree.weights[0, k] > 0]
-    return [Message("search.never_predicted", names=abridged(never, 10))] if never else []

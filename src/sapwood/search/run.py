@@ -50,11 +50,15 @@ def run_search(
 ) -> Search:
     if not isinstance(request.select, Mapping) and request.select not in SELECTIONS:
         raise SapwoodError("settings.unknown", option="select", value=request.select, hint=suggestion("", SELECTIONS))
-    measure = choose_measure(request.scoring, dataset.n_classes, request.options.get("cost") is not None)
+    measure = choose_measure(request.scoring, dataset.target.n_statistics, request.options.get("cost") is not None)
     grid = make_grid(dataset, request.algorithm, request.options, not measure.needs_probabilities, threads)
     rounds = _Rounds(Runner(dataset, folds, threads, client), measure, progress)
     grid, board = _extend(grid, rounds, dataset.n_rows) if grid.extends else (grid, rounds.score(grid))
-    select, cell = (request.select, None) if isinstance(request.select, str) else ("named", grid.find(request.select))
+    select, cell = (
+        (request.select, None)
+        if isinstance(request.select, str)
+        else ("named", grid.find(request.select, dataset.target))
+    )
     return Search(dataset, grid, folds, board, select, request.seed, threads, cell, dataset.values.fingerprint())
 
 
@@ -69,9 +73,15 @@ class _Rounds:
         dataset, folds = self.runner.shared
         n_folds = n_folds or len(folds)
         numbers: dict[Settings, int] = {}
-        cell_numbers = [numbers.setdefault(same_trees(cell, dataset.n_classes), len(numbers)) for cell in grid.cells]
+        cell_numbers = [
+            numbers.setdefault(same_trees(cell, dataset.target.n_statistics), len(numbers)) for cell in grid.cells
+        ]
         cells = list(numbers)
-        tasks = [Task(fold, cells, family) for family in families(cells, dataset.n_classes) for fold in range(n_folds)]
+        tasks = [
+            Task(fold, cells, family)
+            for family in families(cells, dataset.target.n_statistics)
+            for fold in range(n_folds)
+        ]
         self.n_planned += len(tasks)
         self._report(0)
         results = self.runner.run(tasks, lambda: self._report(1))

@@ -13,7 +13,7 @@ import numpy as np
 from sapwood.arrays import Array
 from sapwood.data.dataset import Dataset
 from sapwood.learn import c45
-from sapwood.learn.build_tree import harvest
+from sapwood.learn.build_tree import build_tree
 from sapwood.learn.grower import UNLIMITED, Grower
 from sapwood.learn.plan import make_plan
 from sapwood.learn.pruning import stand_ins
@@ -65,12 +65,12 @@ def record(
             grower = Grower(plan)  # Shared rows overwrite those of finished nodes, which so cannot be grown further.
         limits = msgspec.structs.replace(cells[members[0]], max_splits=largest.max_splits)
         grown = grower.grow(limits, ordered=bool(limited))
-        if plan.recipe.gain_ratio:
+        if plan.recipe.ranks_by_gain_ratio:
             collapsed = c45.collapse(grown, plan)
             for member in members:
                 yield Recorded(c45.prune(collapsed, plan, cells[member])[0], [member], None)
             continue
-        tree, origins = harvest(grown, plan)
+        tree, origins = build_tree(grown, plan)
         ranks = np.full(len(grown.nodes), UNLIMITED)
         ranks[grown.split_order] = np.arange(len(grown.split_order))
         yield Recorded(tree, members, stand_ins(tree, ranks[origins], [cells[i] for i in members])[0])

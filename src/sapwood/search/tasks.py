@@ -9,7 +9,7 @@ from typing import Any
 from sapwood.arrays import Array
 from sapwood.data.dataset import Dataset
 from sapwood.errors import SapwoodError
-from sapwood.model.prediction import answer
+from sapwood.model.prediction import predict
 from sapwood.options.table import Settings
 from sapwood.search.shared_growth import record
 from sapwood.threads import run_all, stop_if_abandoned
@@ -37,11 +37,11 @@ class Outcome:
 def run_task(shared: tuple[Dataset, Folds], task: Task) -> list[Outcome]:
     dataset, folds = shared
     held_out = folds.tests[task.fold]
-    classes, weights = dataset.labels[held_out], None if dataset.weights is None else dataset.weights[held_out]
+    classes, weights = dataset.y[held_out], None if dataset.weights is None else dataset.weights[held_out]
     outcomes = []
     for recorded in record(dataset, task.cells, task.family, folds.train(task.fold, dataset.n_rows)):
         stop_if_abandoned()
-        answers = group_answers(answer(recorded.tree, dataset.values, held_out), classes, weights, recorded.stand_ins)
+        answers = group_answers(predict(recorded.tree, dataset.values, held_out), classes, weights, recorded.stand_ins)
         outcomes.append(Outcome(recorded.cells, answers, recorded.count_leaves(), recorded.tree.n_splits))
     return outcomes
 

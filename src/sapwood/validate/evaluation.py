@@ -10,9 +10,10 @@ import numpy as np
 from sapwood.arrays import Array
 from sapwood.columns import Column, Level
 from sapwood.data.frames.features import level_places
-from sapwood.data.frames.targets import check_class_count, encode_classes
+from sapwood.data.frames.targets import encode_target
 from sapwood.model.model import Model
-from sapwood.model.prediction import Answers
+from sapwood.model.prediction import Predictions
+from sapwood.targets.classes.target import check_class_count
 from sapwood.validate.held_out import Grouped, group_answers, placements, score_histograms, sum_terms, whole
 from sapwood.validate.scores import MEASURES, Measure
 
@@ -96,22 +97,23 @@ class Evaluation:
 
 
 def evaluate(
-    model: Model, answers: Answers, y: Any, weights: Array | None = None, classes: tuple[Level, ...] = ()
+    model: Model, answers: Predictions, y: Any, weights: Array | None = None, classes: tuple[Level, ...] = ()
 ) -> Evaluation:
     """A true class that the model never learnt is always answered wrongly.
 
     It is added after the `classes` met so far, which begin with the model's own.
     """
-    true, classes = encode_classes(y, len(answers.index)), classes or model.classes
+    true, codes = encode_target(y, len(answers.index))
+    classes = classes or model.classes
     places = np.array(level_places(true.column.levels, Column("", "category", classes)), np.intp)
     unknown = np.flatnonzero(places < 0)
     places[unknown] = len(classes) + np.arange(len(unknown))
     classes = (*classes, *(true.column.levels[i] for i in unknown))
     check_class_count(model.target.name, len(classes))
     extra = (0, len(classes) - len(model.classes))
-    widened = replace(answers, distinct_probabilities=np.pad(answers.distinct_probabilities, ((0, 0), extra)))
+    widened = replace(answers, distinct_outputs=np.pad(answers.distinct_outputs, ((0, 0), extra)))
     cost = None if model.settings.cost is None else np.pad(model.settings.cost, extra, constant_values=1)
-    return Evaluation(classes, group_answers(widened, places[true.codes], weights), cost)
+    return Evaluation(classes, group_answers(widened, places[codes], weights), cost)
 
 
 def _frame(corner: str, row_names: Sequence[str], column_names: Sequence[Level], table: Array) -> "pl.DataFrame":

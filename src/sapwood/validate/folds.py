@@ -70,7 +70,7 @@ def make_folds(
     if copies is not None:
         notes.append(Message("search.copies", count=dataset.n_rows - int(copies.max()) - 1))
         units = copies if groups is None else join_groups(groups, copies)
-    labels = dataset.labels[rows]
+    labels = dataset.y[rows]
     unit_of_row, strata = (None, _by_appearance(labels)) if units is None else _unit_strata(units[rows], labels)
     if len(strata) < 2:
         raise SapwoodError("search.one_group")
@@ -169,9 +169,11 @@ def _unit_strata(units: Array, labels: Array) -> tuple[Array, Array]:
 
 
 def _rare_classes(dataset: Dataset, labels: Array, n_folds: int) -> list[Message]:
-    counts = np.bincount(labels, minlength=dataset.n_classes).tolist()
+    counts = np.bincount(labels, minlength=dataset.target.n_statistics).tolist()
     rare = [
-        f"{name} ({count})" for name, count in zip(dataset.target.levels, counts, strict=True) if 0 < count < n_folds
+        f"{name} ({count})"
+        for name, count in zip(dataset.target.column.levels, counts, strict=True)
+        if 0 < count < n_folds
     ]
     names = abridged(rare, 10)
     return [Message("search.rare_classes", count=len(rare), names=names, folds=n_folds)] if rare else []

@@ -7,7 +7,7 @@ import numpy as np
 
 from sapwood.arrays import Array
 from sapwood.kernels.predict.score_terms import add_terms
-from sapwood.model.prediction import Answers
+from sapwood.model.prediction import Predictions
 from sapwood.threads import spans
 from sapwood.validate.scores import Terms
 
@@ -43,9 +43,11 @@ class Grouped:
         return replace(self, probabilities=np.pad(self.probabilities, ((0, 0), (0, n_classes - self.n_classes))))
 
 
-def group_answers(answers: Answers, classes: Array, weights: Array | None, stand_ins: Array | None = None) -> Grouped:
+def group_answers(
+    answers: Predictions, classes: Array, weights: Array | None, stand_ins: Array | None = None
+) -> Grouped:
     """`stand_ins` gives, for each cell, the node that answers for each node. Without it there is one cell."""
-    n_classes = answers.distinct_probabilities.shape[1]
+    n_classes = answers.distinct_outputs.shape[1]
     keys = answers.index.astype(np.intp) * n_classes + classes
     present = np.bincount(keys) > 0
     group_of_row = (present.cumsum(dtype=np.int32) - 1).take(keys)
@@ -53,7 +55,7 @@ def group_answers(answers: Answers, classes: Array, weights: Array | None, stand
     index = places[:, None] if stand_ins is None else stand_ins.T[places]
     group_weights = np.bincount(group_of_row, weights).astype(np.float64)
     return Grouped(
-        group_of_row, group_classes, group_weights, index, answers.distinct_labels, answers.distinct_probabilities
+        group_of_row, group_classes, group_weights, index, answers.distinct_answers, answers.distinct_outputs
     )
 
 

@@ -9,12 +9,12 @@ import polars as pl
 
 from sapwood.data.files import NewTable, ReadOptions, append_columns, read_new
 from sapwood.data.frames.features import encode_new
-from sapwood.describe.explanations import note_column, reason_columns
+from sapwood.describe.detours import note_column
+from sapwood.describe.explanations import reason_columns
 from sapwood.errors import SapwoodError
-from sapwood.export.series import level_series
 from sapwood.language import Language, Message, abridged
 from sapwood.model.model import Model
-from sapwood.model.prediction import answer
+from sapwood.model.prediction import predict
 from sapwood.validate.evaluation import Evaluation, evaluate
 from sapwood.validate.held_out import pool
 from sapwood.workflow.jobs import Listener
@@ -32,23 +32,23 @@ class Wanted:
 
 def open_new(model: Model, path: str, options: ReadOptions, labelled: bool = False) -> NewTable:
     needed = {model.columns[j].name for j in model.tested_columns}
-    return read_new(path, options, model.columns, needed, model.source, model.target if labelled else None)
+    return read_new(path, options, model.columns, needed, model.source, model.target.column if labelled else None)
 
 
-def predict(
+def predict_file(
     model: Model, path: str, options: ReadOptions, wanted: Wanted, threads: int, listener: Listener
 ) -> Iterator[pl.DataFrame]:
     """Yield the file's rows as typed, with `prediction` and `note` added."""
-    table, classes = open_new(model, path, options), level_series(model.classes)
+    table = open_new(model, path, options)
     notes: dict[tuple[str, str | None], Message] = {}
     n_rows = 0
     for batch in table:
         with _routing(model, batch.values.height):
             values = encode_new(batch.values, model, by_name=True)
-            answers = answer(model.tree, values, n_jobs=threads)
-            added = {"prediction": classes.gather(answers.labels)}
+            answers = predict(model.tree, values, n_jobs=threads)
+            added = {"prediction": model.target.answer_series(answers.answers)}
             if wanted.proba:
-                by_class = zip(model.classes, answers.probabilities.T, strict=True)
+                by_class = zip(model.classes, answers.outputs.T, strict=True)
                 added |= {f"probability_{name}": pl.Series(shares) for name, shares in by_class}
             if wanted.explain:
                 added |= reason_columns(model, values, answers, wanted.lang)
@@ -78,7 +78,7 @@ def evaluate_file(model: Model, path: str, options: ReadOptions, threads: int, l
         labelled = batch.values.filter(batch.values[model.target.name].is_not_null())
         if labelled.height:
             with _routing(model, labelled.height):
-                answers = answer(model.tree, encode_new(labelled, model, by_name=True), n_jobs=threads)
+                answers = predict(model.tree, encode_new(labelled, model, by_name=True), n_jobs=threads)
             evaluations.append(evaluate(model, answers, labelled[model.target.name], classes=classes))
             classes = evaluations[-1].classes
     if not evaluations:
@@ -100,7 +100,9 @@ def node_of_row(model: Model, path: str, row: int) -> int:
         if passed < row <= passed + batch.values.height:
             with _routing(model, 1):
                 return int(
-                    answer(model.tree, encode_new(batch.values.slice(row - passed - 1, 1), model, by_name=True)).ends[0]
+                    predict(model.tree, encode_new(batch.values.slice(row - passed - 1, 1), model, by_name=True)).ends[
+                        0
+                    ]
                 )
         passed += batch.values.height
     raise SapwoodError("cli.no_such_row", file=path, row=row, count=passed)

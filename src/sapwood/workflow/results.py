@@ -23,7 +23,7 @@ def search_result(search: Search, notes: Sequence[Message], lang: Language) -> d
     return {
         "target": dataset.target.name,
         "features": [column.name for column in dataset.columns],
-        "classes": dataset.target.levels,
+        "classes": dataset.target.column.levels,
         "rows": dataset.n_rows,
         "algorithm": search.grid.base.algorithm,
         "scoring": search.measure.name,

@@ -11,7 +11,6 @@ from sapwood.language import Message
 from sapwood.learn.fit import fit_model
 from sapwood.model.model import Model
 from sapwood.options.resolve import resolve
-from sapwood.search.result import unanswered_classes
 from sapwood.workflow.jobs import Data, Listener
 
 _CELLS_WORTH_COMPILING = 30_000
@@ -36,10 +35,10 @@ def load(data: Data, listener: Listener) -> tuple[TrainingTable, Dataset]:
 
 def fit(data: Data, algorithm: str, options: Mapping[str, Any], threads: int, listener: Listener) -> Model:
     _, dataset = load(data, listener)
-    settings = resolve(algorithm, options, dataset.target.levels, dataset.n_rows)
+    settings = resolve(algorithm, options, dataset.target, dataset.n_rows)
     listener.stage(Message("cli.growing"))
     with compiled_if_worth_it(2 * dataset.n_cells):
         model = fit_model(dataset, settings, threads)
-    for note in unanswered_classes(model):
+    for note in model.remarks():
         listener.note(note)
     return model

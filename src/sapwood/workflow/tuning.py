@@ -18,7 +18,7 @@ from sapwood.search.run import run_search
 from sapwood.validate.folds import Folds, make_folds
 from sapwood.workflow.jobs import Listener, TuneJob
 from sapwood.workflow.pictures import save_pictures
-from sapwood.workflow.predicting import Wanted, predict
+from sapwood.workflow.predicting import Wanted, predict_file
 from sapwood.workflow.reproduce import as_command, as_script
 from sapwood.workflow.results import grid_frame, search_result, to_json
 from sapwood.workflow.training import compiled_if_worth_it, load
@@ -136,7 +136,9 @@ def _predictions_name(job: TuneJob, dataset: Dataset) -> str:
 
 def _write_predictions(job: TuneJob, search: Search, path: Path, threads: int, listener: Listener) -> dict[Any, int]:
     counts = dict.fromkeys(search.model.classes, 0)
-    batches = predict(search.model, job.predict or "", _new_file_options(job), Wanted(lang=job.lang), threads, listener)
+    batches = predict_file(
+        search.model, job.predict or "", _new_file_options(job), Wanted(lang=job.lang), threads, listener
+    )
     with TableWriter(path) as writer:
         for batch in batches:
             writer.write(batch)

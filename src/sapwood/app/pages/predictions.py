@@ -21,7 +21,7 @@ from sapwood.language import Message
 from sapwood.model.model import Model
 from sapwood.report import tree_svg
 from sapwood.workflow.jobs import Listener
-from sapwood.workflow.predicting import Wanted, predict
+from sapwood.workflow.predicting import Wanted, predict_file
 from sapwood.workflow.tuning import renamed
 
 FORMATS = ("xlsx", "csv", "parquet")
@@ -42,7 +42,7 @@ def one_row(visit: Visit) -> Response:
     wanted = Wanted(proba=True, explain=True, lang=visit.lang)
     with visit.storage.borrowed(run) as path, _as_typed():
         pl.DataFrame(typed, dict.fromkeys(typed, pl.String)).write_parquet(path)
-        [answered] = predict(model, str(path), ReadOptions(), wanted, 1, Listener())
+        [answered] = predict_file(model, str(path), ReadOptions(), wanted, 1, Listener())
     answer = answered.row(0, named=True)
     tree = tree_svg(model, visit.lang, highlight=answer["leaf"])
     return visit.page("row.html", model=model, answer=answer, shares=_likeliest(model, answer), tree=tree)
@@ -96,7 +96,9 @@ def _file_of(visit: Visit, run: Run, predictions: Predictions) -> Path:
 def _write_predictions(visit: Visit, model: Model, path: Path, name: str, out: Path) -> Predictions:
     wanted = Wanted("proba" in visit.form, "explain" in visit.form, visit.lang)
     notes, counts, head = list[Message](), Counter[Any](), None
-    batches = predict(model, str(path), read_options(visit.form), wanted, visit.worker.threads, Listener(notes.append))
+    batches = predict_file(
+        model, str(path), read_options(visit.form), wanted, visit.worker.threads, Listener(notes.append)
+    )
     with TableWriter(out) as writer:
         for batch in batches:
             writer.write(batch)

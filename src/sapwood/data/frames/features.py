@@ -10,20 +10,12 @@ import numpy as np
 
 from sapwood.arrays import Array
 from sapwood.columns import Column, plain_number
-from sapwood.data.frames.series import (
-    Coded,
-    Measured,
-    is_number,
-    read_levels,
-    read_series,
-    seconds,
-    sort_levels,
-    spread,
-)
+from sapwood.data.frames.series import is_number, read_levels, read_series, seconds
 from sapwood.data.frames.table import Frame, open_frame
 from sapwood.errors import SapwoodError, suggestion
 from sapwood.model.model import Model
 from sapwood.model.values import UNSEEN, Values
+from sapwood.series import Coded, Measured, sort_levels, spread
 
 _CODE = np.float32
 """Half the memory, and exact for as many levels as a column may have."""

@@ -1,9 +1,7 @@
 """Reads one column of any library as floats, or as codes and levels."""
 
 import itertools
-import math
 from collections import defaultdict
-from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from decimal import Decimal
 from numbers import Real
@@ -12,27 +10,11 @@ from typing import Any
 import numpy as np
 
 from sapwood.arrays import Array
-from sapwood.columns import EPOCH, SECONDS_PER_DAY, Column, Kind, plain_number
+from sapwood.columns import EPOCH, SECONDS_PER_DAY, Column, plain_number
 from sapwood.errors import SapwoodError
+from sapwood.series import Coded, Measured, spread
 
 _PLAIN_NUMBERS = {int, float, type(None)}
-
-
-@dataclass(frozen=True)
-class Measured:
-    """Numbers, or moments as seconds since 1970. NaN is missing."""
-
-    kind: Kind
-    values: Array
-
-
-@dataclass(frozen=True)
-class Coded:
-    """Anything else. A code is a place in `levels`, or -1 for a missing value."""
-
-    codes: Array
-    levels: list[Any]
-    declared: bool = False
 
 
 def read_series(series: Any, name: str) -> Measured | Coded:
@@ -132,11 +114,6 @@ def is_number(item: object) -> bool:
     return isinstance(item, Real | Decimal) and not isinstance(item, bool)
 
 
-def spread(coded: Coded, by_level: Any, dtype: type = np.float64) -> Array:
-    """Return for each row its level's float, or NaN."""
-    return np.array([*by_level, math.nan], dtype).take(coded.codes)
-
-
 def seconds(moment: date) -> float:
     if not isinstance(moment, datetime):
         return float((moment - EPOCH.date()).days * SECONDS_PER_DAY)
@@ -167,16 +144,3 @@ def _code_numbers(values: Array) -> Coded:
         return Coded(codes, np.flatnonzero(present).tolist())
     distinct = np.unique(values[values == values])
     return Coded(np.where(values == values, np.searchsorted(distinct, values), -1), distinct.tolist())
-
-
-def sort_levels(coded: Coded, drop_unused: bool = False) -> Coded:
-    """Put the levels in their natural order: numbers, then text."""
-    levels, used = coded.levels, list(range(len(coded.levels)))
-    if drop_unused:
-        used = np.flatnonzero(np.bincount(coded.codes[coded.codes >= 0], minlength=len(levels))).tolist()
-    order = sorted(used, key=lambda i: (0, levels[i]) if isinstance(levels[i], Real) else (1, str(levels[i])))
-    if order == list(range(len(levels))):
-        return coded
-    places = np.full(len(levels) + 1, -1, np.int32)
-    places[order] = np.arange(len(order))
-    return Coded(places.take(coded.codes), [levels[i] for i in order])

@@ -1,43 +1,25 @@
 """Encodes what goes with each row: its class, its weight, its group and its time."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from sapwood.arrays import Array
-from sapwood.columns import Column
-from sapwood.data.frames.series import Coded, Measured, code_objects, read_levels, read_series, sort_levels
+from sapwood.data.frames.series import code_objects, read_levels, read_series
 from sapwood.errors import SapwoodError
-from sapwood.limits import MAX_CLASSES
+from sapwood.series import Coded, Measured
+from sapwood.targets.classes.target import Classes
+from sapwood.targets.target import Target
 
 
-@dataclass(frozen=True)
-class Classes:
-    column: Column
-    codes: Array
-    declared: list[Any] | None
-    """The classes as the column's type lists them, used or not."""
-
-
-def encode_classes(y: Any, n_rows: int) -> Classes:
+def encode_target(y: Any, n_rows: int, class_order: Any = None) -> tuple[Target, Array]:
+    """Return the target that the column `y` is, and the column encoded."""
     name = getattr(y, "name", None)
     name = name if isinstance(name, str) and name else "class"
     coded = _as_codes(y, name, n_rows)
     if not n_rows:
         raise SapwoodError("frames.no_rows", shape=(0,))
-    if coded.codes.min() < 0:
-        raise SapwoodError("frames.unlabelled", count=int((coded.codes < 0).sum()), row=int(coded.codes.argmin()))
-    if any(isinstance(level, float) and not level.is_integer() for level in coded.levels):
-        raise SapwoodError("frames.continuous_target", column=name)
-    used = sort_levels(coded, drop_unused=coded.declared or coded.levels == [False, True])
-    check_class_count(name, len(used.levels))
-    return Classes(Column(name, "category", tuple(used.levels)), used.codes, coded.levels if coded.declared else None)
-
-
-def check_class_count(target: str, n_classes: int) -> None:
-    if n_classes > MAX_CLASSES:
-        raise SapwoodError("settings.many_classes", column=target, count=n_classes, limit=MAX_CLASSES)
+    return Classes.encode(name, coded, class_order)
 
 
 def encode_weights(weights: Any, n_rows: int) -> Array | None:

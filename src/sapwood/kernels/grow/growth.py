@@ -5,11 +5,7 @@ forgotten, so growing again under other limits replays them and works only on no
 """
 
 from sapwood.arrays import Array, Record
-from sapwood.kernels.grow import histograms
-from sapwood.kernels.grow.partition import deal, tally
-from sapwood.kernels.grow.queue import drop_first, push
-from sapwood.kernels.predict.routing import LEAF
-from sapwood.kernels.records import (
+from sapwood.kernels.codes import (
     BY_LAYER,
     BY_SUBSET,
     C45_TIE,
@@ -17,24 +13,21 @@ from sapwood.kernels.records import (
     DEPTH_FIRST,
     DONE,
     EMPTY,
-    MASK_BITS,
+    LEAF,
     MAX_DEPTH,
     MAX_SPLITS,
     NEEDS_ROOM,
     NO_GAIN,
-    NO_GAIN_FOUND,
     NO_SPLIT,
     PAUSED,
     PURE,
     SPLIT,
     TOO_FEW_ROWS,
-    Growth,
-    Orderings,
-    Rows,
-    Scratch,
-    Sorter,
-    Table,
 )
+from sapwood.kernels.grow import histograms
+from sapwood.kernels.grow.partition import deal, tally
+from sapwood.kernels.grow.queue import drop_first, push
+from sapwood.kernels.records import MASK_BITS, NO_GAIN_FOUND, Growth, Orderings, Rows, Scratch, Sorter, Table
 from sapwood.kernels.runtime import inlined, kernel, step
 from sapwood.kernels.split.criteria import gain_limit
 from sapwood.kernels.split.node_search import search_node

@@ -3,8 +3,9 @@
 import math
 
 from sapwood.arrays import Array, Record
+from sapwood.kernels.codes import SHARE
 from sapwood.kernels.memory import at, read, wide
-from sapwood.kernels.predict.routing import SHARE, UNPLACED, branch_of
+from sapwood.kernels.predict.routing import UNPLACED, branch_of
 from sapwood.kernels.records import Rows, Table
 from sapwood.kernels.runtime import inlined, step
 

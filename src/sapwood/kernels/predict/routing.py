@@ -3,13 +3,9 @@
 import numpy as np
 
 from sapwood.arrays import Array, Record
+from sapwood.kernels.codes import CUT, IS_MISSING, LEAF, STOP
 from sapwood.kernels.memory import at, prefetch, read, wide
 from sapwood.kernels.runtime import inlined, kernel
-
-LEAF, CUT, LEVELS, IS_MISSING = range(4)
-"""What a node tests."""
-STOP, SHARE = -1, -2
-"""Besides a branch number, what may become of a row that a test cannot place."""
 
 ROUTE = np.dtype(
     [

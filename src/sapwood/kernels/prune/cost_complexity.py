@@ -3,8 +3,8 @@
 import numpy as np
 
 from sapwood.arrays import Array
+from sapwood.kernels.codes import MAX_SPLITS, MERGED, PRUNED, SPLIT
 from sapwood.kernels.memory import wide
-from sapwood.kernels.records import MAX_SPLITS, MERGED, PRUNED, SPLIT
 from sapwood.kernels.runtime import kernel
 
 

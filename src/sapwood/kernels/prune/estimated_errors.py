@@ -5,8 +5,9 @@ import math
 import numpy as np
 
 from sapwood.arrays import Array, Record
+from sapwood.kernels.codes import C45_TIE, EMPTY, PRUNED, SPLIT
 from sapwood.kernels.grow.partition import deal, tally
-from sapwood.kernels.records import C45_TIE, EMPTY, PRUNED, SPLIT, Rows, Table
+from sapwood.kernels.records import Rows, Table
 from sapwood.kernels.runtime import inlined, kernel, step
 
 PRUNING = np.dtype([("confidence", np.float64), ("z", np.float64), ("quantum", np.float64), ("raising", np.int64)])

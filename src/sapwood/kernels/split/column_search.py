@@ -3,20 +3,13 @@
 import numpy as np
 
 from sapwood.arrays import Array, Record
+from sapwood.kernels.codes import BY_CUT, BY_DECLARED_VALUE, BY_SUBSET, C45_TIE, IS_MISSING, LEARN_SIDE, OWN_BRANCH
 from sapwood.kernels.memory import wide
-from sapwood.kernels.predict.routing import IS_MISSING
 from sapwood.kernels.records import (
-    BY_CUT,
-    BY_DECLARED_VALUE,
-    BY_SUBSET,
-    C45_TIE,
-    ENTROPY,
     INFORMATION,
-    LEARN_SIDE,
     LEFT,
     MISSING,
     NO_GAIN_FOUND,
-    OWN_BRANCH,
     POOL,
     SIZE,
     TOTAL,
@@ -28,7 +21,7 @@ from sapwood.kernels.records import (
 )
 from sapwood.kernels.runtime import inlined, step
 from sapwood.kernels.split import cuts
-from sapwood.kernels.split.criteria import gain_of, information, leaves_enough
+from sapwood.kernels.split.criteria import ENTROPY, gain_of, information, leaves_enough
 from sapwood.kernels.split.groups import (
     copy_sums,
     gather,

@@ -1,4 +1,7 @@
-"""The split criteria, and ceilings on them. Gains are falls in weight times impurity; entropy is in bits.
+"""The split criteria: their table, their gains, and ceilings on those.
+
+A gain is a fall in weight times impurity; entropy is in bits. To add a criterion, give it a code, a row of `CRITERIA`
+and a branch in `gain` and `gain_limit`. A branch in `ceiling` is optional, and only makes it faster.
 
 Gini and twoing are written in terms of each class's excess on the left, `L_j W - T_j w`, where the left holds `L_j`
 of the class's `T_j` and `w` of the whole `W`. That form subtracts no two large sums, so a split that gains nothing
@@ -6,11 +9,111 @@ scores exactly 0.
 """
 
 import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
 
 from sapwood.arrays import Array, Record
 from sapwood.kernels.memory import at
-from sapwood.kernels.records import ENTROPY, GINI, INFORMATION, SIZE, TWOING, WEIGHT
+from sapwood.kernels.records import INFORMATION, SIZE, WEIGHT
 from sapwood.kernels.runtime import inlined, step
+
+GINI = 0
+TWOING = 1
+ENTROPY = 2
+
+
+@dataclass(frozen=True)
+class Impurity:
+    name: str
+    """The catalogue words it as `working.<name>`."""
+    of: Callable[[Array], Array]
+    """Works it out from statistics, along the last axis."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Criterion:
+    name: str
+    code: int
+    """What stands for it in the kernels."""
+    impurity: Impurity
+    """What pruning, importance and the working go by."""
+    gain_is_fall_in_impurity: bool = True
+    """False if it has a gain of its own, and only borrows the impurity."""
+    task: str = "classify"
+    """The kind of target that it serves."""
+    searched_by_default: bool = False
+    for_two_classes: str | None = None
+    """Another criterion that grows the same trees on two classes, so that a search need not grow both."""
+    matlab_name: str | None = None
+    matlab_risk: Callable[[Array], Array] | None = None
+    """What MATLAB reports in place of the impurity, where that differs."""
+    aliases: tuple[str, ...] = ()
+
+    @property
+    def names(self) -> tuple[str | None, ...]:
+        return (self.name, self.matlab_name, *self.aliases)
+
+
+def _shares(weights: Array) -> Array:
+    totals = weights.sum(axis=-1, keepdims=True)
+    return weights / np.where(totals > 0, totals, 1)
+
+
+def _gini_index(weights: Array) -> Array:
+    shares = _shares(weights)
+    return (shares * (1 - shares)).sum(axis=-1)
+
+
+def _entropy(weights: Array) -> Array:
+    shares = _shares(weights)
+    # Subtracting from 0.0 keeps a pure node from printing as -0.
+    return 0.0 - (shares * np.log2(np.where(shares > 0, shares, 1))).sum(axis=-1)
+
+
+def _half_entropy(weights: Array) -> Array:
+    return _entropy(weights) / 2
+
+
+def _error_rate(weights: Array) -> Array:
+    return 1 - weights.max(axis=-1) / weights.sum(axis=-1)
+
+
+GINI_INDEX = Impurity("gini", _gini_index)
+ENTROPY_IN_BITS = Impurity("entropy", _entropy)
+
+CRITERIA = {
+    criterion.name: criterion
+    for criterion in (
+        Criterion(
+            name="gini",
+            code=GINI,
+            impurity=GINI_INDEX,
+            searched_by_default=True,
+            matlab_name="gdi",
+        ),
+        Criterion(
+            name="twoing",
+            code=TWOING,
+            impurity=GINI_INDEX,
+            gain_is_fall_in_impurity=False,
+            searched_by_default=True,
+            for_two_classes="gini",
+            matlab_risk=_error_rate,
+        ),
+        Criterion(
+            name="entropy",
+            code=ENTROPY,
+            impurity=ENTROPY_IN_BITS,
+            searched_by_default=True,
+            matlab_name="deviance",
+            matlab_risk=_half_entropy,
+            aliases=("log_loss",),
+        ),
+    )
+}
+"""A target's first criterion is its default."""
 
 _BITS_PER_NAT = 1 / math.log(2)
 

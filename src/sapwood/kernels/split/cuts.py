@@ -3,8 +3,8 @@
 import numpy as np
 
 from sapwood.arrays import Array, Record
+from sapwood.kernels.codes import CUT
 from sapwood.kernels.memory import address_of, at, prefetch, read, row_ahead, wide
-from sapwood.kernels.predict.routing import CUT
 from sapwood.kernels.records import LEFT, POOL, SIZE, WEIGHT, Scratch, Sorter, Table
 from sapwood.kernels.runtime import inlined, step
 from sapwood.kernels.split.criteria import ceiling, gain, leaves_enough

@@ -3,20 +3,8 @@
 import math
 
 from sapwood.arrays import Array, Record
-from sapwood.kernels.predict.routing import LEVELS
-from sapwood.kernels.records import (
-    BY_DECLARED_VALUE,
-    C45_TIE,
-    INFORMATION,
-    LEFT,
-    MISSING,
-    NO_GAIN_FOUND,
-    POOL,
-    SIZE,
-    TOTAL,
-    WEIGHT,
-    Scratch,
-)
+from sapwood.kernels.codes import BY_DECLARED_VALUE, C45_TIE, LEVELS
+from sapwood.kernels.records import INFORMATION, LEFT, MISSING, NO_GAIN_FOUND, POOL, SIZE, TOTAL, WEIGHT, Scratch
 from sapwood.kernels.runtime import step
 from sapwood.kernels.split.criteria import information, xlog2x
 

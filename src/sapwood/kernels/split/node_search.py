@@ -5,24 +5,15 @@ floor under the best gain; a second pass then opens only the bins whose ceiling 
 """
 
 from sapwood.arrays import Array, Record
+from sapwood.kernels.codes import BY_CUT, C45_TIE, IS_MISSING, LEAF, LEARN_SIDE, OWN_BRANCH, SHARE, SHARE_OUT, STOP, TIE
 from sapwood.kernels.memory import wide
-from sapwood.kernels.predict.routing import IS_MISSING, LEAF, SHARE, STOP
 from sapwood.kernels.records import (
-    BY_CUT,
-    C45_TIE,
-    ENTROPY,
-    GINI,
     INFORMATION,
-    LEARN_SIDE,
     MASK_BITS,
     MISSING,
     NO_GAIN_FOUND,
-    OWN_BRANCH,
-    SHARE_OUT,
     SIZE,
-    TIE,
     TOTAL,
-    TWOING,
     WEIGHT,
     Orderings,
     Scratch,
@@ -31,7 +22,7 @@ from sapwood.kernels.records import (
 )
 from sapwood.kernels.runtime import inlined, step
 from sapwood.kernels.split.column_search import load_column, search_cuts, search_levels, set_pool, try_is_missing
-from sapwood.kernels.split.criteria import gain_limit, information
+from sapwood.kernels.split.criteria import ENTROPY, GINI, TWOING, gain_limit, information
 from sapwood.kernels.split.multiway import best_gain_ratio
 
 

@@ -9,8 +9,8 @@ import math
 import numpy as np
 
 from sapwood.arrays import Array, Record
+from sapwood.kernels.codes import IS_MISSING, LEVELS
 from sapwood.kernels.memory import wide
-from sapwood.kernels.predict.routing import IS_MISSING, LEVELS
 from sapwood.kernels.records import (
     LEFT,
     MAX_EXHAUSTIVE_LEVELS,

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 
 from sapwood.columns import Column, Source
+from sapwood.kernels.split.criteria import CRITERIA
 from sapwood.model.working import Working
 from sapwood.options.table import Settings
 
@@ -67,4 +68,7 @@ class ModelFile(Header, forbid_unknown_fields=True):
 
 
 def json_schema() -> dict[str, Any]:
-    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **msgspec.json.schema(ModelFile)}
+    schema = msgspec.json.schema(ModelFile)
+    # `Settings` cannot list the criteria itself, since it must load without NumPy.
+    schema["$defs"]["Settings"]["properties"]["criterion"] = {"enum": sorted(CRITERIA)}
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}

@@ -10,11 +10,15 @@ import numpy as np
 
 from sapwood.columns import Column
 from sapwood.errors import SapwoodError
+from sapwood.kernels.codes import LEAF, STOP
 from sapwood.limits import MAX_CLASSES, MAX_MODEL_BYTES
 from sapwood.model.file.format import FORMAT_VERSION, Header, ModelFile, Node
 from sapwood.model.file.writing import FATE_NAMES, TEST_NAMES
 from sapwood.model.model import Model
-from sapwood.model.tree import LEAF, NODE, REASONS, STOP, Tree
+from sapwood.model.nodes import NODE, REASONS
+from sapwood.model.tree import Tree
+from sapwood.targets.classes.statistics import ClassStatistics
+from sapwood.targets.classes.target import Classes
 
 _TESTS = {name: code for code, name in TEST_NAMES.items()}
 _FATES = {name: code for code, name in FATE_NAMES.items()}
@@ -53,7 +57,7 @@ def _model(file: ModelFile) -> Model:
     model = Model(
         tree=_tree(file),
         columns=tuple(file.columns),
-        target=file.target,
+        target=Classes(file.target, file.tie_order),
         settings=file.settings,
         named_columns=file.named_columns,
         source=file.source,
@@ -70,7 +74,7 @@ def _tree(file: ModelFile) -> Tree:
     for node in file.nodes:
         split = node.split
         if split is None:
-            records.append((0.0, LEAF, 0, 0, STOP, 0, node.label, REASONS.index(node.stopped or "pure"), False))
+            records.append((0.0, LEAF, 0, 0, STOP, 0, REASONS.index(node.stopped or "pure"), False))
             continue
         branches = len(split.children)
         if split.children != list(range(next_child, next_child + branches)):
@@ -86,12 +90,14 @@ def _tree(file: ModelFile) -> Tree:
         missing = _FATES[split.missing] if isinstance(split.missing, str) else split.missing
         test = _TESTS[split.test]
         cut = float(split.cut or 0)
-        records.append((cut, test, split.column, branches, missing, len(pairs), node.label, 0, split.saw_missing))
+        records.append((cut, test, split.column, branches, missing, len(pairs), 0, split.saw_missing))
     values = np.array([value for value, _ in levels], np.float64)
     level_branches = np.array([branch for _, branch in levels], np.int32)
     counts, weights = _amounts(file.nodes, len(file.target.levels))
     nodes = np.array(records, NODE)
-    return Tree(nodes, values, level_branches, counts, weights, file.inclusive, file.unseen_stops, file.tie_order)
+    labels = np.array([node.label for node in file.nodes], np.int32)
+    statistics = ClassStatistics(counts, weights, labels, file.tie_order)
+    return Tree(nodes, values, level_branches, statistics, file.inclusive, file.unseen_stops)
 
 
 def _amounts(nodes: Sequence[Node], n_classes: int) -> tuple[np.ndarray, np.ndarray]:
@@ -115,6 +121,8 @@ def _check_columns(file: ModelFile) -> None:
 
 def _check_settings(model: Model) -> None:
     settings = model.settings
+    if settings.criterion not in [criterion.name for criterion in model.target.criteria]:
+        raise SapwoodError("model.bad_criterion", name=settings.criterion)
     by_class = [settings.class_weight, settings.prior, settings.cost, *(settings.cost or ())]
     if any(isinstance(each, tuple) and len(each) != len(model.classes) for each in by_class):
         raise SapwoodError("model.bad_settings")

@@ -12,10 +12,13 @@ from sapwood import disk
 from sapwood.arrays import Array
 from sapwood.columns import plain_number
 from sapwood.errors import SapwoodError
+from sapwood.kernels.codes import CUT, IS_MISSING, LEAF, LEVELS, SHARE, STOP
 from sapwood.limits import MAX_MODEL_BYTES
 from sapwood.model.file.format import FORMAT_VERSION, ModelFile, Node, Split
 from sapwood.model.model import Model
-from sapwood.model.tree import CUT, IS_MISSING, LEAF, LEVELS, REASONS, SHARE, STOP, Tree
+from sapwood.model.nodes import REASONS
+from sapwood.model.tree import Tree
+from sapwood.targets.classes.statistics import class_statistics
 from sapwood.version import __version__
 
 TEST_NAMES: dict[int, Any] = {CUT: "cut", LEVELS: "levels", IS_MISSING: "is_missing"}
@@ -27,7 +30,7 @@ def save_model(model: Model, path: str | PathLike[str]) -> None:
 
 
 def encode_model(model: Model) -> bytes:
-    for column in (model.target, *model.columns):
+    for column in (model.target.column, *model.columns):
         for level in column.levels:
             if not isinstance(level, str | int | float) or (isinstance(level, float) and not math.isfinite(level)):
                 raise SapwoodError("model.level_not_json", column=column.name, value=repr(level))
@@ -35,14 +38,14 @@ def encode_model(model: Model) -> bytes:
         format="sapwood-model",
         format_version=FORMAT_VERSION,
         sapwood_version=__version__,
-        target=model.target,
+        target=model.target.column,
         columns=list(model.columns),
         named_columns=model.named_columns,
         source=model.source,
         settings=model.settings,
         inclusive=model.tree.inclusive,
         unseen_stops=model.tree.unseen_stops,
-        tie_order=model.tree.tie_order,
+        tie_order=class_statistics(model.tree.statistics).tie_order,
         nodes=_nodes(model.tree),
         working=list(model.working.values()),
     )
@@ -61,13 +64,18 @@ def _lay_out(value: object) -> bytes:
 
 
 def _nodes(tree: Tree) -> list[Node]:
-    rows = _amounts(tree.counts)
-    weights = [None] * len(tree) if np.array_equal(tree.counts, tree.weights) else _amounts(tree.weights)
-    names = ["test", "column", "branches", "cut", "missing", "saw_missing", "label", "reason"]
+    rows = _amounts(class_statistics(tree.statistics).counts)
+    weights = (
+        [None] * len(tree)
+        if np.array_equal(class_statistics(tree.statistics).counts, class_statistics(tree.statistics).weights)
+        else _amounts(class_statistics(tree.statistics).weights)
+    )
+    names = ["test", "column", "branches", "cut", "missing", "saw_missing", "reason"]
     records = zip(tree.nodes[names].tolist(), tree.first_child.tolist(), strict=True)
     reasons: Any = REASONS
     nodes = []
-    for node, ((test, column, branches, cut, missing, saw_missing, label, reason), first) in enumerate(records):
+    for node, ((test, column, branches, cut, missing, saw_missing, reason), first) in enumerate(records):
+        label = int(tree.statistics.answers[node])
         if test == LEAF:
             nodes.append(Node(label, rows[node], weights[node], stopped=reasons[reason]))
             continue
@@ -85,11 +93,7 @@ def _nodes(tree: Tree) -> list[Node]:
 
 
 def _levels(tree: Tree, node: int, n_branches: int) -> list[list[Any]]:
-    by_branch: list[list[Any]] = [[] for _ in range(n_branches)]
-    values, branches = tree.levels(node)
-    for value, branch in zip(values.tolist(), branches.tolist(), strict=True):
-        by_branch[branch].append(_number(value))
-    return by_branch
+    return [list(map(_number, group)) for group in tree.splits[node].groups]
 
 
 def _amounts(amounts: Array) -> list[Any]:

@@ -1,0 +1,88 @@
+"""One node of a classification tree, for readers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sapwood.arrays import Array
+from sapwood.columns import Level
+from sapwood.language import Language, say
+from sapwood.language.spelling import amount, one_line, percent
+from sapwood.targets.summary import NodeSummary
+
+
+@dataclass(frozen=True)
+class ClassSummary(NodeSummary):
+    """The arrays are by class."""
+
+    classes: tuple[Level, ...]
+    label: int
+    """The answer's place among the classes."""
+    counts: Array
+    """Training rows."""
+    weights: Array
+    """The same, weighted."""
+    probabilities: Array
+    cost: tuple[tuple[float, ...], ...] | None
+    """`cost[true][predicted]`, if the answer is that of least cost."""
+
+    @property
+    def n_right(self) -> float:
+        return float(self.counts[self.label])
+
+    @property
+    def accuracy(self) -> float | None:
+        return self.n_right / self.rows if self.rows else None
+
+    @property
+    def commonest(self) -> int:
+        return int(self.counts.argmax())
+
+    @property
+    def answers_commonest(self) -> bool:
+        """Costs or weights may make a node answer another class."""
+        return bool(self.n_right >= self.counts[self.commonest] * (1 - 1e-9))
+
+    @property
+    def is_overruled_by_cost(self) -> bool:
+        """Whether it is costs, rather than weights, that put the answer ahead of the commonest class."""
+        return self.cost is not None and bool(self.probabilities[self.label] <= self.probabilities[self.commonest])
+
+    def fit_text(self, lang: Language) -> str | None:
+        if self.n_right >= self.rows:
+            return None
+        return say("export.right_of", lang, right=amount(self.n_right), rows=amount(self.rows))
+
+    def distribution_text(self, lang: Language) -> str:
+        return class_amounts(self.classes, self.counts.tolist(), lang)
+
+    def caveat(self, lang: Language) -> str | None:
+        if self.answers_commonest:
+            return None
+        facts = {
+            "answer": self.answer_text,
+            "commonest": one_line(self.classes[self.commonest]),
+            "share": percent(self.counts[self.commonest] / self.rows),
+        }
+        if not self.is_overruled_by_cost:
+            return say("conditions.why_weights", lang, weight=percent(self.probabilities[self.label]), **facts)
+        ours, theirs = _told_apart(self._expected_cost(self.label), self._expected_cost(self.commonest))
+        return say("conditions.why_costs", lang, ours=ours, theirs=theirs, **facts)
+
+    def _expected_cost(self, label: int) -> float:
+        costs = [row[label] for row in self.cost or ()]
+        return float(self.probabilities @ costs)
+
+
+def class_amounts(classes: Sequence[Level], amounts: Sequence[float], lang: Language) -> str:
+    """Return "soft 5, hard 4": the classes that are present, in the model's order."""
+    parts = [f"{one_line(name)} {amount(count)}" for name, count in zip(classes, amounts, strict=True) if count]
+    return say("conditions.list", lang, items=parts)
+
+
+def _told_apart(first: float, second: float) -> tuple[str, str]:
+    """Spell two numbers in the fewest digits, three or more, that show a difference."""
+    for digits in range(3, 9):
+        texts = f"{first:.{digits}g}", f"{second:.{digits}g}"
+        if texts[0] != texts[1]:
+            return texts
+    return f"{first:.3g}", f"{second:.3g}"

@@ -1,0 +1,149 @@
+"""A column of classes, as a tree's target."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from sapwood.arrays import Array
+from sapwood.columns import Column, Level
+from sapwood.errors import SapwoodError
+from sapwood.language import Message, abridged
+from sapwood.limits import MAX_CLASSES
+from sapwood.options.by_class import order_of_classes
+from sapwood.options.table import Settings
+from sapwood.series import Coded, sort_levels
+from sapwood.targets.classes.statistics import ClassStatistics, class_statistics, cost_factors, first_best
+from sapwood.targets.classes.summary import ClassSummary
+from sapwood.targets.statistics import NodeStatistics
+from sapwood.targets.target import Reweighting, Target
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+@dataclass(frozen=True)
+class Classes(Target):
+    """The classes are the column's levels. `y` and answers are places among them."""
+
+    tie_order: tuple[int, ...] = ()
+    """The classes in the order in which they win ties, where that is not their own order."""
+    n_declared: int | None = None
+    """How many classes the column's type lists, used or not. None if it lists none."""
+
+    task = "classify"
+
+    @classmethod
+    def encode(cls, name: str, coded: Coded, class_order: Any = None) -> tuple[Self, Array]:
+        """Return the target and `y`. Ties follow `class_order`, or else the order that the column declares."""
+        if coded.codes.min() < 0:
+            unlabelled = coded.codes < 0
+            raise SapwoodError("frames.unlabelled", count=int(unlabelled.sum()), row=int(unlabelled.argmax()))
+        if any(isinstance(level, float) and not level.is_integer() for level in coded.levels):
+            raise SapwoodError("frames.continuous_target", column=name)
+
+        used = sort_levels(coded, drop_unused=coded.declared or coded.levels == [False, True])
+        classes = tuple(used.levels)
+        check_class_count(name, len(classes))
+        if class_order is None and coded.declared:
+            class_order = [level for level in coded.levels if level in classes]
+
+        target = cls(
+            column=Column(name, "category", classes),
+            tie_order=() if class_order is None else order_of_classes(class_order, classes),
+            n_declared=len(coded.levels) if coded.declared else None,
+        )
+        return target, used.codes.astype(np.uint16)
+
+    @property
+    def classes(self) -> tuple[Level, ...]:
+        return self.column.levels
+
+    @property
+    def n_statistics(self) -> int:
+        return len(self.classes)
+
+    def totals(self, y: Array, weights: Array | None) -> Array:
+        return np.bincount(y, weights, len(self.classes)).astype(np.float64)
+
+    def reweigh(self, settings: Settings, y: Array, weights: Array | None, rows: Array) -> Reweighting | None:
+        by_class = self._class_factors(settings, y, weights, rows)
+        if by_class is None and settings.cost is None:
+            return None
+        by_cost = cost_factors(settings, len(self.classes))
+        if by_class is None:
+            return Reweighting(by_cost[y], changes_outputs=False)
+        return Reweighting((by_cost * by_class)[y], changes_outputs=True)
+
+    def _class_factors(self, settings: Settings, y: Array, weights: Array | None, rows: Array) -> Array | None:
+        if isinstance(settings.class_weight, tuple):
+            return np.array(settings.class_weight)
+        if settings.class_weight is None and settings.prior is None:
+            return None
+        totals = self.totals(y[rows], None if weights is None else weights[rows])
+        prior = settings.prior if isinstance(settings.prior, tuple) else 1.0
+        wanted = np.where(totals > 0, prior, 0.0)
+        return np.divide(wanted * totals.sum(), totals * wanted.sum(), out=np.zeros_like(totals), where=wanted > 0)
+
+    def node_statistics(self, counts: Array, sums: Array | None, parents: Array, settings: Settings) -> ClassStatistics:
+        """A node answers the class of least expected cost. A leaf that no row reached answers as its parent does."""
+        weights = counts
+        if sums is not None:
+            weights = sums * (1 / cost_factors(settings, len(self.classes)))
+
+        merit = weights
+        if settings.cost is not None:
+            merit = -(weights @ np.array(settings.cost))
+        totals = np.abs(merit.sum(axis=1, keepdims=True))
+        labels = first_best(merit / np.where(totals > 0, totals, 1), self.tie_order).astype(np.int32)
+
+        if not totals.all():
+            empty = np.flatnonzero(~weights.any(axis=1))
+            labels[empty] = labels[parents[empty]]
+        return ClassStatistics(counts, weights, labels, self.tie_order)
+
+    def summary(self, statistics: NodeStatistics, outputs: Array, node: int, settings: Settings) -> ClassSummary:
+        statistics = class_statistics(statistics)
+        label = int(statistics.answers[node])
+        rows = float(statistics.rows[node])
+        all_rows = float(statistics.rows[0])
+        return ClassSummary(
+            node=node,
+            answer=self.classes[label],
+            rows=rows,
+            coverage=rows / all_rows if all_rows else None,
+            classes=self.classes,
+            label=label,
+            counts=statistics.counts[node],
+            weights=statistics.weights[node],
+            probabilities=outputs[node],
+            cost=settings.cost,
+        )
+
+    def decode(self, answer: float) -> Level:
+        return self.classes[int(answer)]
+
+    def answer_series(self, answers: Array) -> "pl.Series":
+        import polars as pl
+
+        # A column has one type, so classes that mix text with numbers all become text.
+        return pl.Series(list(self.classes), strict=False).gather(answers)
+
+    def output_columns(self, outputs: Array) -> dict[str, Array]:
+        return {f"probability_{name}": shares for name, shares in zip(self.classes, outputs.T, strict=True)}
+
+    def remarks(self, statistics: NodeStatistics, is_leaf: Array) -> list[Message]:
+        """Note if the tree has only one class to give, or has a class that it never gives."""
+        if len(self.classes) == 1:
+            return [Message("search.one_class", name=self.classes[0], column=self.name)]
+        answered = set(statistics.answers[is_leaf].tolist())
+        trained_on = np.flatnonzero(class_statistics(statistics).weights[0]).tolist()
+        never = [self.classes[label] for label in trained_on if label not in answered]
+        if not never:
+            return []
+        return [Message("search.never_predicted", names=abridged(never, 10))]
+
+
+def check_class_count(target: str, n_classes: int) -> None:
+    if n_classes > MAX_CLASSES:
+        raise SapwoodError("settings.many_classes", column=target, count=n_classes, limit=MAX_CLASSES)

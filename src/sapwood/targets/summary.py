@@ -1,0 +1,34 @@
+"""What readers are told of one node. Text, rules, pictures, the report and the app all read it here."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+from sapwood.columns import Level
+from sapwood.language import Language
+from sapwood.language.spelling import one_line
+
+
+@dataclass(frozen=True)
+class NodeSummary(ABC):
+    node: int
+    answer: Level
+    rows: float
+    """Training rows, unweighted. There is a fraction where rows were shared."""
+    coverage: float | None
+    """Their share of all training rows. None in a tree that was typed in, which has no rows."""
+
+    @property
+    def answer_text(self) -> str:
+        return one_line(self.answer)
+
+    @abstractmethod
+    def fit_text(self, lang: Language) -> str | None:
+        """Return how well the answer fits the rows, such as "5 of 6 rows", or None if it fits them all."""
+
+    @abstractmethod
+    def distribution_text(self, lang: Language) -> str:
+        """Return how the rows are spread, such as "soft 5, hard 4"."""
+
+    @abstractmethod
+    def caveat(self, lang: Language) -> str | None:
+        """Return a sentence if the answer would look like a mistake beside that distribution."""
