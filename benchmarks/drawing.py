@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from benchmarks.timing import print_table, public_file, seconds, spell
 from sapwood import TreeSearchCV, read_table
-from sapwood.plot.figures import render
-from sapwood.plot.heatmap import plot_heatmap
-from sapwood.plot.tree import plot_tree
+from sapwood.plot.catalogue import PICTURES
+from sapwood.plot.painting.files import render
+from sapwood.plot.tree.picture import plot_tree
 from sapwood.report import Provenance, build_report
 
 
@@ -20,7 +20,7 @@ def rows() -> Iterator[tuple[str, float]]:
 
 
 def _jobs(name, search):
-    yield f"heatmap.png of {name}", seconds(lambda: render(plot_heatmap(search), "png"))
+    yield f"heatmap.png of {name}", seconds(lambda: render(PICTURES["heatmap"].plot(search), "png"))
     yield f"tree.png of {name}", seconds(lambda: render(plot_tree(search.model), "png"))
     # A copy has nothing cached, so the time includes growing the trees that the cells show.
     yield f"report.html of {name}", seconds(lambda: build_report(replace(search), Provenance(), "en"))

@@ -3,13 +3,10 @@ import pytest
 from sklearn import metrics
 
 from sapwood import TreeSearchCV
-from sapwood.plot.colours import ACCENT, GOLD, class_colour
-from sapwood.plot.confusion import plot_confusion
-from sapwood.plot.heatmap import colour_heights, heatmap_scene, plot_heatmap
-from sapwood.plot.importance import plot_importance
-from sapwood.plot.roc import plot_roc
+from sapwood.plot.catalogue import PICTURES
+from sapwood.plot.charts.heatmap import colour_heights, heatmap_scene
+from sapwood.plot.colours import ACCENT, GOLD, category_colour
 from sapwood.plot.scene import Box, Label, Line
-from sapwood.plot.sizes import plot_sizes
 from tests.plot.samples import assert_text_is_clear, iris_search, mixed_table, texts
 
 GRIDS = {
@@ -40,8 +37,8 @@ def test_each_cell_shows_its_own_score_and_the_marks_are_in_place(name):
     star = next(shape for shape in scene.shapes if isinstance(shape, Line) and shape.fill == GOLD)
     assert frame[:4] == scene.spots[search.chosen][:4]
     assert inside(scene.spots[search.best], *np.mean(star.points[:-1], axis=0))
-    assert_text_is_clear(plot_heatmap(search))
-    assert_text_is_clear(plot_sizes(search))
+    assert_text_is_clear(PICTURES["heatmap"].plot(search))
+    assert_text_is_clear(PICTURES["sizes"].plot(search))
 
 
 def test_one_poor_column_does_not_wash_out_the_rest():
@@ -51,24 +48,24 @@ def test_one_poor_column_does_not_wash_out_the_rest():
 
 def test_a_search_without_any_score_is_still_drawn():
     search = TreeSearchCV(scoring="roc_auc", max_splits=[1, 2]).fit([[i] for i in range(10)], ["a"] * 10).search_
-    assert texts(plot_heatmap(search)).count("–") == 6
-    assert "No cell has a score." in texts(plot_sizes(search))
-    assert "A curve needs rows of at least two classes." in texts(plot_roc(search.evaluation()))
+    assert texts(PICTURES["heatmap"].plot(search)).count("–") == 6
+    assert "No cell has a score." in texts(PICTURES["sizes"].plot(search))
+    assert "A curve needs rows of at least two classes." in texts(PICTURES["roc"].plot(search.evaluation()))
 
 
 def test_the_matrix_and_the_areas_are_scikit_learns():
     search = iris_search()
     answers = search.out_of_fold()
     counts = metrics.confusion_matrix(answers["true"], answers["prediction"])
-    assert texts(plot_confusion(search.evaluation()))[-9:] == [str(count) for count in counts.flat]
-    drawn = texts(plot_roc(search.evaluation()))
+    assert texts(PICTURES["confusion"].plot(search.evaluation()))[-9:] == [str(count) for count in counts.flat]
+    drawn = texts(PICTURES["roc"].plot(search.evaluation()))
     for name in search.model.classes:
         area = metrics.roc_auc_score(answers["true"] == name, answers[f"probability_{name}"])
         assert drawn[drawn.index(name) + 1] == f"{area:.3f}"
 
 
 def test_roc_axes_are_in_rates_so_that_more_curves_can_be_added():
-    ax = plot_roc(iris_search().evaluation())
+    ax = PICTURES["roc"].plot(iris_search().evaluation())
     tick = next(text for text in ax.texts if text.get_text() == "0.4" and text.get_ha() == "center")
     assert tick.get_transform().transform(tick.get_position())[0] == pytest.approx(ax.transData.transform((0.4, 0))[0])
 
@@ -76,16 +73,22 @@ def test_roc_axes_are_in_rates_so_that_more_curves_can_be_added():
 def test_importance_is_ranked():
     model = iris_search().model
     top = int(model.importance.argmax())
-    assert texts(plot_importance(model))[1:3] == [model.columns[top].name, f"{model.importance_shares[top]:.1%}"]
+    assert texts(PICTURES["importance"].plot(model))[1:3] == [
+        model.columns[top].name,
+        f"{model.importance_shares[top]:.1%}",
+    ]
 
 
 @pytest.mark.parametrize(("n_classes", "lang"), [(2, "zh"), (12, "en"), (100, "en")])
 def test_no_text_overlaps_with_few_or_many_classes(n_classes, lang):
     search = TreeSearchCV(criterion="gini", max_splits=[4, 9], cv=2).fit(*mixed_table(400, n_classes)).search_
-    for ax in (plot_confusion(search.evaluation(), lang=lang), plot_roc(search.evaluation(), lang=lang)):
+    for ax in (
+        PICTURES["confusion"].plot(search.evaluation(), lang=lang),
+        PICTURES["roc"].plot(search.evaluation(), lang=lang),
+    ):
         assert_text_is_clear(ax)
-    assert_text_is_clear(plot_importance(search.model, lang=lang))
+    assert_text_is_clear(PICTURES["importance"].plot(search.model, lang=lang))
 
 
 def test_the_first_39_classes_have_colours_of_their_own():
-    assert len({class_colour(label) for label in range(39)}) == 39
+    assert len({category_colour(label) for label in range(39)}) == 39

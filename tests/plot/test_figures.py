@@ -9,9 +9,9 @@ from matplotlib import font_manager
 
 from sapwood import TreeClassifier
 from sapwood.errors import SapwoodError
-from sapwood.plot import fonts
-from sapwood.plot.figures import render, save_picture
-from sapwood.plot.tree import plot_tree
+from sapwood.plot.painting import fonts
+from sapwood.plot.painting.files import render, save_picture
+from sapwood.plot.tree.picture import plot_tree
 from tests.plot.samples import lenses_model, texts
 
 
@@ -77,9 +77,12 @@ def test_missing_glyphs_are_announced_once_with_the_remedy(stale_font_list, monk
 
 def test_only_painting_loads_matplotlib_and_nothing_loads_pyplot():
     code = """
-import sys, sapwood.report, sapwood.plot.figures, sapwood.plot.scene
+import sys, sapwood.report, sapwood.plot.catalogue
+from sapwood.plot.painting.draw import draw
+from sapwood.plot.painting.files import render
+from sapwood.plot.scene import Scene
 assert not {"matplotlib", "numba", "polars"} & set(sys.modules)
-sapwood.plot.figures.render(sapwood.plot.figures.draw(sapwood.plot.scene.Scene(9, 9, []), None), "png")
+render(draw(Scene(9, 9, []), None), "png")
 assert "matplotlib.pyplot" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", code], check=True)

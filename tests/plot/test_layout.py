@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import TextToPath
 
-from sapwood.plot.layout import Extent, place_tree
 from sapwood.plot.numbers import count_text, score_text, share_text
 from sapwood.plot.text import shorten, text_width, wrap
+from sapwood.plot.tree.layout import Extent, place_tree
 from tests.plot.samples import overlaps
 
 NODES = st.tuples(st.sampled_from([0, 0, 2, 2, 3, 7]), st.integers(10, 300), st.integers(0, 90), st.integers(10, 90))

@@ -7,16 +7,16 @@ from matplotlib.figure import Figure
 
 from sapwood import TreeClassifier
 from sapwood.errors import SapwoodError
-from sapwood.plot.cards import Cards
 from sapwood.plot.colours import ACCENT
-from sapwood.plot.outline import outline
 from sapwood.plot.scene import Box, Label, Line
-from sapwood.plot.tree import arrange, plot_tree, tree_scene
+from sapwood.plot.tree.cards import Cards
+from sapwood.plot.tree.picture import arrange, plot_tree, tree_scene
+from sapwood.plot.tree.visible import outline
 from tests.plot.samples import assert_text_is_clear, example, lenses_model, mixed_table, overlaps, texts
 
 
 def words(model, max_depth=None, highlight=None):
-    return [shape.text for shape in tree_scene(model, max_depth, highlight, "en").shapes if isinstance(shape, Label)]
+    return [shape.text for shape in tree_scene(model, "en", max_depth, highlight).shapes if isinstance(shape, Label)]
 
 
 def chain(depth):
@@ -109,7 +109,7 @@ def test_the_lighter_of_very_many_branches_are_counted():
 def test_a_highlighted_path_is_followed_below_the_drawn_depth():
     model = chain(30)
     deepest = len(model.tree) - 1
-    shapes = tree_scene(model, None, deepest, "en").shapes
+    shapes = tree_scene(model, "en", highlight=deepest).shapes
     assert sum(isinstance(shape, Line) and shape.stroke == ACCENT for shape in shapes) == 30
     assert sum(isinstance(shape, Box) and shape.stroke == ACCENT for shape in shapes) == 31
     assert "q0" not in words(model)

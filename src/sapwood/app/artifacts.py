@@ -11,12 +11,13 @@ from sapwood import disk
 from sapwood.app.preview import Preview
 from sapwood.app.records import Outcome, said
 from sapwood.app.storage import Gone
-from sapwood.language import LANGUAGES, Language, Message, say
-from sapwood.plot import confusion, heatmap, importance, roc, sizes, tree
-from sapwood.plot.figures import Format, draw, render
-from sapwood.plot.scene import Box, Label, Line, Scene, titled
+from sapwood.language import LANGUAGES, Language, Message
+from sapwood.plot.catalogue import pictures_for
+from sapwood.plot.painting.draw import draw
+from sapwood.plot.painting.files import Format, render
+from sapwood.plot.scene import Box, Label, Line, Scene
 from sapwood.report import Provenance, build_report
-from sapwood.report.sentences import cell_text, figure, interval
+from sapwood.report.sentences import cell_text, spell_interval, spell_score
 from sapwood.search.result import Search
 from sapwood.workflow.jobs import TuneJob
 from sapwood.workflow.reproduce import as_command
@@ -30,9 +31,9 @@ def outcome(search: Search, notes: Sequence[Message]) -> Outcome:
     return Outcome(
         target=search.dataset.target.name,
         scoring=search.measure.name,
-        expected=figure(search, search.expected_score.value),
-        interval=interval(search),
-        baseline=figure(search, search.baseline),
+        expected=spell_score(search, search.expected_score.value),
+        interval=spell_interval(search),
+        baseline=spell_score(search, search.baseline),
         leaves=search.model.tree.n_leaves,
         settings={lang: cell_text(search, search.chosen, lang) for lang in LANGUAGES},
         validation=said(search.folds.description),
@@ -72,19 +73,8 @@ def picture(folder: Path, lang: Language, name: str, format: Format) -> bytes:
 
 
 def _scenes(search: Search, lang: Language) -> dict[str, Scene]:
-    evaluation = search.evaluation()
-    untitled = {
-        "heatmap": heatmap.heatmap_scene(search, lang),
-        "sizes": sizes.sizes_scene(search, lang),
-        "confusion": confusion.confusion_scene(evaluation, lang),
-        "roc": roc.roc_scene(evaluation, lang),
-        "importance": importance.importance_scene(search.model, lang),
-    }
-    drawn = {"tree": tree.tree_scene(search.model, None, None, lang)}
-    for name, scene in untitled.items():
-        title = say(f"plot.{name}_title", lang, score=search.measure.title, folds=search.folds.description)
-        drawn[name] = titled(scene, title[0].upper() + title[1:])
-    return drawn
+    tree_first = sorted(pictures_for(search.dataset.target), key=lambda each: each.name != "tree")
+    return {each.name: each.titled_scene(each.subject.of(search), lang) for each in tree_first}
 
 
 def _plain(scene: Scene) -> list[Any]:

@@ -12,7 +12,7 @@ from markupsafe import Markup, escape
 from sapwood.app.preview import key
 from sapwood.language import Language, Message, say
 from sapwood.language.spelling import one_line
-from sapwood.plot.colours import class_colour
+from sapwood.plot.colours import category_colour
 from sapwood.plot.numbers import count_text, share_text
 
 _OPTION = re.compile(r"--([a-z]+(?:-[a-z]+)*)")
@@ -46,7 +46,7 @@ def _linked(sentence: str) -> Markup:
 def _environment() -> Environment:
     loader = FileSystemLoader(Path(__file__).parent / "templates")
     environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
-    environment.globals |= {"key": key, "class_colour": class_colour}
+    environment.globals |= {"key": key, "class_colour": category_colour}
     environment.filters |= {
         "linked": _linked,
         "text": Message.text,

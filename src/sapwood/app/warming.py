@@ -40,8 +40,8 @@ def warming_up() -> Iterator[None]:
 
 def _warm_this_process(compiler: subprocess.Popen[bytes]) -> None:
     from sapwood.app.artifacts import DRAWING
-    from sapwood.plot.figures import render
-    from sapwood.plot.tree import plot_tree
+    from sapwood.plot.painting.files import render
+    from sapwood.plot.tree.picture import plot_tree
 
     with interpreted():
         model = _train(Request(options={"max_splits": 1}), n_rows=12)

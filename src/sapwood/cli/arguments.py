@@ -38,7 +38,7 @@ def input_files(arguments: Namespace) -> list[str]:
 
 
 def picture_formats(arguments: Namespace) -> list[str]:
-    from sapwood.plot.figures import FORMATS
+    from sapwood.plot.painting.files import FORMATS
 
     formats = [name.lower().lstrip(".") for name in arguments.pictures]
     for name in formats:

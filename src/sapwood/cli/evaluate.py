@@ -2,11 +2,9 @@
 
 import math
 from argparse import Namespace
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import msgspec
 
@@ -55,13 +53,13 @@ def run(arguments: Namespace, console: Console) -> None:
 
 
 def _save(evaluation: Evaluation, folder: Path, pictures: list[str], console: Console) -> None:
-    from sapwood.plot.confusion import plot_confusion
-    from sapwood.plot.roc import plot_roc
+    from sapwood.plot.catalogue import PICTURES
 
     write_table(evaluation.confusion_frame(), folder / "confusion.csv")
     write_table(evaluation.measures_frame(), folder / "measures.csv")
-    plots: dict[str, Callable[..., Any]] = {"confusion": plot_confusion, "roc": plot_roc}
-    drawings = {folder / name: partial(plots[Path(name).stem], evaluation, lang=console.lang) for name in pictures}
+    drawings = {
+        folder / name: partial(PICTURES[Path(name).stem].plot, evaluation, lang=console.lang) for name in pictures
+    }
     save_pictures(drawings, console.note)
 
 

@@ -9,9 +9,9 @@ from sapwood.cli.console import Console
 from sapwood.errors import SapwoodError
 from sapwood.language import Message
 from sapwood.model.file.reading import load_model
-from sapwood.plot.figures import check_picture_path
-from sapwood.plot.importance import plot_importance
-from sapwood.plot.tree import plot_tree
+from sapwood.plot.catalogue import PICTURES
+from sapwood.plot.painting.files import check_picture_path
+from sapwood.plot.tree.picture import plot_tree
 from sapwood.workflow.pictures import save_pictures
 
 
@@ -27,7 +27,7 @@ def run(arguments: Namespace, console: Console) -> None:
 
         node = node_of_row(model, arguments.highlight, arguments.row)
     if arguments.importance:
-        draw = partial(plot_importance, model, lang=console.lang)
+        draw = partial(PICTURES["importance"].plot, model, lang=console.lang)
     else:
         draw = partial(plot_tree, model, max_depth=arguments.max_depth, highlight=node, lang=console.lang)
     save_pictures({path: draw}, console.note)

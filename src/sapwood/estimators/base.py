@@ -159,19 +159,19 @@ class TreeEstimator(ClassifierMixin, BaseEstimator):
         self, ax: "Axes | None" = None, max_depth: int | None = None, highlight: Any = None, lang: str | None = None
     ) -> "Axes":
         """Draw the tree. `highlight` is a table of one row, whose path is marked."""
-        from sapwood.plot.tree import plot_tree
+        from sapwood.plot.tree.picture import plot_tree
 
         node = None if highlight is None else int(self.apply(highlight)[0])
         return plot_tree(self._model, ax=ax, max_depth=max_depth, highlight=node, lang=choose_language(lang))
 
     def plot_importance(self, ax: "Axes | None" = None, lang: str | None = None) -> "Axes":
-        from sapwood.plot.importance import plot_importance
+        from sapwood.plot.catalogue import PICTURES
 
-        return plot_importance(self._model, ax=ax, lang=choose_language(lang))
+        return PICTURES["importance"].plot(self._model, ax=ax, lang=choose_language(lang))
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         if not hasattr(self, "model_"):
             return super()._repr_mimebundle_(**options)
-        from sapwood.plot.figures import render
+        from sapwood.plot.painting.files import render
 
         return {"text/plain": repr(self), "image/png": render(self.plot(), "png")}

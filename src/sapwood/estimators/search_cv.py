@@ -190,25 +190,25 @@ class TreeSearchCV(TreeEstimator):
         return self.evaluate(X, y, sample_weight).score(self._search.measure)
 
     def plot_heatmap(self, ax: "Axes | None" = None, lang: str | None = None) -> "Axes":
-        from sapwood.plot.heatmap import plot_heatmap
+        from sapwood.plot.catalogue import PICTURES
 
-        return plot_heatmap(self._search, ax=ax, lang=choose_language(lang))
+        return PICTURES["heatmap"].plot(self._search, ax=ax, lang=choose_language(lang))
 
     def plot_sizes(self, ax: "Axes | None" = None, lang: str | None = None) -> "Axes":
         """Draw the score against the tree's size."""
-        from sapwood.plot.sizes import plot_sizes
+        from sapwood.plot.catalogue import PICTURES
 
-        return plot_sizes(self._search, ax=ax, lang=choose_language(lang))
+        return PICTURES["sizes"].plot(self._search, ax=ax, lang=choose_language(lang))
 
     def plot_confusion(self, ax: "Axes | None" = None, lang: str | None = None) -> "Axes":
-        from sapwood.plot.confusion import plot_confusion
+        from sapwood.plot.catalogue import PICTURES
 
-        return plot_confusion(self.evaluation_, ax=ax, lang=choose_language(lang))
+        return PICTURES["confusion"].plot(self.evaluation_, ax=ax, lang=choose_language(lang))
 
     def plot_roc(self, ax: "Axes | None" = None, lang: str | None = None) -> "Axes":
-        from sapwood.plot.roc import plot_roc
+        from sapwood.plot.catalogue import PICTURES
 
-        return plot_roc(self.evaluation_, ax=ax, lang=choose_language(lang))
+        return PICTURES["roc"].plot(self.evaluation_, ax=ax, lang=choose_language(lang))
 
     def report(self, path: str | PathLike[str], lang: str | None = None) -> None:
         """Write the one-file HTML report."""

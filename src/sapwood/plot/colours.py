@@ -20,7 +20,7 @@ def mix(colour: str, other: str, share: float) -> str:
     return "#" + bytes(round(own + (theirs - own) * share) for own, theirs in channels).hex()
 
 
-def class_colour(label: int) -> str:
+def category_colour(label: int) -> str:
     """Past the distinct colours come their lighter and darker shades. Pictures never rely on colour alone."""
     lap, place = divmod(label, len(_CLASSES))
     return mix(_CLASSES[place], *((PAPER, 0.0), (PAPER, 0.45), (INK, 0.45))[lap % 3])

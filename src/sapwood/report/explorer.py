@@ -12,15 +12,15 @@ from sapwood.describe.worksheet import node_workings
 from sapwood.language import Language, say
 from sapwood.language.spelling import one_line
 from sapwood.model.model import Model
-from sapwood.plot.colours import class_colour
-from sapwood.plot.confusion import commonest
-from sapwood.plot.heatmap import heatmap_scene
-from sapwood.plot.outline import Outline, outline
+from sapwood.plot.charts.heatmap import heatmap_scene
+from sapwood.plot.colours import category_colour
+from sapwood.plot.targets.classes.confusion import commonest
 from sapwood.plot.text import shorten
-from sapwood.plot.tree import class_key
+from sapwood.plot.tree.picture import class_key
+from sapwood.plot.tree.visible import Outline, outline
 from sapwood.report.gallery import MOST_TIPS, Exhibit, Gallery, exhibit_model, make_gallery
 from sapwood.report.rendering import fill
-from sapwood.report.sentences import cell_text, figure, score_name
+from sapwood.report.sentences import cell_text, score_name, spell_score
 from sapwood.report.svg import bounds, scene_svg
 
 if TYPE_CHECKING:
@@ -72,7 +72,7 @@ def make_explorer(search: "Search", room: int, lang: Language) -> Explorer:
         "chosen": chosen,
         "cells": cells,
         "keys": list(keys),
-        "classes": [(name, class_colour(label)) for label, name in enumerate(names)],
+        "classes": [(name, category_colour(label)) for label, name in enumerate(names)],
         "words": {name: say(f"report.{name}", lang) for name in ("fold", "unfold", "other_rows")},
     }
     return Explorer(
@@ -101,7 +101,7 @@ def _workings(model: Model, shown: Outline, room: int, lang: Language) -> list[M
 
 
 def _caption(search: "Search", cell: int, n_leaves: int, lang: Language) -> str:
-    score = {"score": score_name(search), "value": figure(search, search.scores[cell])}
+    score = {"score": score_name(search), "value": spell_score(search, search.scores[cell])}
     return say("report.caption", lang, cell=cell_text(search, cell, lang), count=n_leaves, **score)
 
 

@@ -14,11 +14,11 @@ from sapwood.arrays import Array
 from sapwood.describe.conditions import branch_label
 from sapwood.language import Language, say
 from sapwood.model.model import Model
-from sapwood.plot.cards import Card, Cards
-from sapwood.plot.outline import Outline, outline
 from sapwood.plot.scene import MARGIN
 from sapwood.plot.text import shorten
-from sapwood.plot.tree import Drawing, arrange, depth_note
+from sapwood.plot.tree.cards import Card, Cards
+from sapwood.plot.tree.picture import Drawing, arrange, depth_note
+from sapwood.plot.tree.visible import Outline, outline
 from sapwood.report.svg import course, enclose, number, shapes_svg
 from sapwood.targets.classes.statistics import class_statistics
 

@@ -11,15 +11,15 @@ from markupsafe import Markup
 from sapwood.describe.rules import Rule, closing_lines, leaf_rules
 from sapwood.language import Language, Message, say
 from sapwood.model.model import Model
-from sapwood.plot.colours import class_colour
-from sapwood.plot.confusion import commonest
-from sapwood.plot.importance import importance_scene
-from sapwood.plot.roc import roc_scene
-from sapwood.plot.sizes import sizes_scene
+from sapwood.plot.charts.importance import importance_scene
+from sapwood.plot.charts.sizes import sizes_scene
+from sapwood.plot.colours import category_colour
+from sapwood.plot.targets.classes.confusion import commonest
+from sapwood.plot.targets.classes.roc import roc_scene
 from sapwood.plot.text import shorten
 from sapwood.report.explorer import make_explorer
 from sapwood.report.rendering import ASSETS, BASE_CSS, fill
-from sapwood.report.sentences import conclusion, figure, interval, score_name
+from sapwood.report.sentences import conclusion, score_name, spell_interval, spell_score
 from sapwood.report.svg import scene_svg
 from sapwood.version import __version__
 
@@ -66,14 +66,14 @@ def _page(search: "Search", provenance: Provenance, room: int, lang: Language) -
         version=__version__,
         sentences=conclusion(search, lang),
         score_name=score_name(search),
-        expected=figure(search, search.expected_score.value),
-        interval=interval(search),
-        baseline=figure(search, search.baseline),
+        expected=spell_score(search, search.expected_score.value),
+        interval=spell_interval(search),
+        baseline=spell_score(search, search.baseline),
         notes=[note.text(lang) for note in search.notes],
         explorer=make_explorer(search, room, lang),
         rules=_heaviest_rules(model, lang),
         closing_lines=_closing_lines(model, lang),
-        colours={name: class_colour(label) for label, name in enumerate(model.classes)},
+        colours={name: category_colour(label) for label, name in enumerate(model.classes)},
         measures=_measures(evaluation, lang),
         scores=_scores(evaluation, lang),
         sizes=scene_svg(sizes_scene(search, lang), say("plot.sizes_title", lang)),

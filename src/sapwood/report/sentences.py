@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from sapwood.language import Language, Message, say
 from sapwood.language.spelling import one_line
 from sapwood.model.model import Model
-from sapwood.plot.heatmap import setting_text
+from sapwood.plot.charts.heatmap import setting_text
 from sapwood.plot.numbers import score_text, share_text
 
 if TYPE_CHECKING:
@@ -21,14 +21,14 @@ def conclusion(search: "Search", lang: Language) -> list[str]:
     return [*lines, say("report.micro_is_accuracy", lang)] if search.measure.name == "f1_micro" else lines
 
 
-def figure(search: "Search", score: float) -> str:
+def spell_score(search: "Search", score: float) -> str:
     """Return a score as people say it: an accuracy as a percentage, and a loss without its minus sign."""
     return share_text(score, 1) if search.measure.name in _SHARES else score_text(search.measure.shown(score))
 
 
-def interval(search: "Search") -> dict[str, str]:
+def spell_interval(search: "Search") -> dict[str, str]:
     low, high = sorted(search.expected_score[1:], key=search.measure.shown)
-    return {"low": figure(search, low), "high": figure(search, high)}
+    return {"low": spell_score(search, low), "high": spell_score(search, high)}
 
 
 def score_name(search: "Search") -> Message:
@@ -54,11 +54,19 @@ def _expectation(search: "Search", lang: Language) -> list[str]:
     measure, value = search.measure, search.expected_score.value
     if math.isnan(value):
         return [say("report.expected_unknown", lang, score=score_name(search))]
-    lines = [say("report.expected", lang, score=score_name(search), value=figure(search, value), **interval(search))]
+    lines = [
+        say(
+            "report.expected",
+            lang,
+            score=score_name(search),
+            value=spell_score(search, value),
+            **spell_interval(search),
+        )
+    ]
     if not math.isnan(search.baseline):
         name = one_line(search.dataset.target.column.levels[search.baseline_class])
         key = "report.baseline_loss" if measure.is_loss else "report.baseline"
-        lines.append(say(key, lang, name=name, value=figure(search, search.baseline)))
+        lines.append(say(key, lang, name=name, value=spell_score(search, search.baseline)))
     return lines
 
 
@@ -81,6 +89,6 @@ def _choice(search: "Search", lang: Language) -> str:
         key = "chose_smallest"
     else:
         key = "chose_best" if cell == search.best else "chose_simplest"
-    scores = {name: figure(search, search.scores[at]) for name, at in (("value", cell), ("best", search.best))}
+    scores = {name: spell_score(search, search.scores[at]) for name, at in (("value", cell), ("best", search.best))}
     tried = {"cells": len(search.scores), "folds": search.folds.description}
     return say(f"report.{key}", lang, cell=cell_text(search, cell, lang), **scores, **tried)

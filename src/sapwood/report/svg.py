@@ -8,14 +8,14 @@ from sapwood.language import Language, say
 from sapwood.model.model import Model
 from sapwood.plot.colours import INK
 from sapwood.plot.scene import Box, Label, Line, Scene, Shape
-from sapwood.plot.tree import tree_scene
+from sapwood.plot.tree.picture import tree_scene
 
 _FONTS = "-apple-system, 'Segoe UI', 'Noto Sans', 'PingFang SC', 'Microsoft YaHei', 'Noto Sans CJK SC', sans-serif"
 
 
 def tree_svg(model: Model, lang: Language, highlight: int | None = None, max_depth: int | None = None) -> Markup:
     """Return `plot_tree`'s picture as an SVG that serves in a page or as a file. `highlight` is where a row ends."""
-    return scene_svg(tree_scene(model, max_depth, highlight, lang), say("report.tree", lang))
+    return scene_svg(tree_scene(model, lang, max_depth, highlight), say("report.tree", lang))
 
 
 def scene_svg(scene: Scene, title: str, overlay: str = "") -> Markup:

@@ -12,8 +12,8 @@ if TYPE_CHECKING:
 
 
 def save_pictures(pictures: Mapping[Path, Callable[[], "Axes"]], note: Callable[[Message], None]) -> None:
-    from sapwood.plot.figures import save_picture
-    from sapwood.plot.fonts import MissingGlyphs
+    from sapwood.plot.painting.files import save_picture
+    from sapwood.plot.painting.fonts import MissingGlyphs
 
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", MissingGlyphs)

@@ -12,6 +12,7 @@ from sapwood.data.files import ReadOptions, TableWriter, TrainingTable, fits_a_s
 from sapwood.data.frames.targets import encode_groups, encode_times
 from sapwood.language import Message
 from sapwood.model.file.writing import save_model
+from sapwood.plot.catalogue import PICTURES
 from sapwood.report import Provenance, build_report
 from sapwood.search.result import Search
 from sapwood.search.run import run_search
@@ -23,7 +24,6 @@ from sapwood.workflow.reproduce import as_command, as_script
 from sapwood.workflow.results import grid_frame, search_result, to_json
 from sapwood.workflow.training import compiled_if_worth_it, load
 
-PICTURES = ("heatmap", "tree", "sizes", "confusion", "roc", "importance")
 _ALWAYS = ("model.json", "result.json", "grid.csv", "report.html", "train.py")
 _PREDICTIONS = ("predictions.xlsx", "predictions.parquet")
 
@@ -104,18 +104,8 @@ def _write_account(job: TuneJob, table: TrainingTable, search: Search, folder: P
 
 def drawing(name: str, search: Search, job: TuneJob) -> Callable[[], Any]:
     """Return what draws one of `PICTURES`."""
-    from sapwood.plot import confusion, heatmap, importance, roc, sizes, tree
-
-    plots: dict[str, tuple[Callable[..., Any], Any]] = {
-        "heatmap": (heatmap.plot_heatmap, search),
-        "sizes": (sizes.plot_sizes, search),
-        "tree": (tree.plot_tree, search.model),
-        "importance": (importance.plot_importance, search.model),
-        "confusion": (confusion.plot_confusion, search.evaluation()),
-        "roc": (roc.plot_roc, search.evaluation()),
-    }
-    plot, subject = plots[name]
-    return partial(plot, subject, lang=job.lang)
+    picture = PICTURES[name]
+    return partial(picture.plot, picture.subject.of(search), lang=job.lang)
 
 
 def _new_file_options(job: TuneJob) -> ReadOptions:

@@ -12,7 +12,7 @@ from sapwood.errors import SapwoodError
 from sapwood.export import DIALECTS, FORMATS, export
 from sapwood.language import Message
 from sapwood.model.model import Model
-from sapwood.plot import figures
+from sapwood.plot.painting import files as picture_files
 from sapwood.report.svg import scene_svg
 
 FILES = ("report.html", "model.json", "train.py", "grid.csv", "result.json")
@@ -29,7 +29,7 @@ def show(visit: Visit) -> Response:
         run=run,
         files=FILES,
         pictures=pictures,
-        picture_formats=figures.FORMATS,
+        picture_formats=picture_files.FORMATS,
         exports=FORMATS,
         dialects=DIALECTS,
         refusals=_refusals(visit.model(run)),
@@ -48,7 +48,7 @@ def saved_file(visit: Visit) -> Response:
 
 def picture(visit: Visit) -> Response:
     run, name, format = visit.finished_run(), visit.request.path_params["name"], visit.request.path_params["format"]
-    if format not in figures.FORMATS:
+    if format not in picture_files.FORMATS:
         raise Gone
     visit.worker.wait_for(run)
     return _attachment(artifacts.picture(visit.storage.extras(run), visit.lang, name, format), f"{name}.{format}")

@@ -8,12 +8,12 @@ from sapwood.describe.conditions import branch_values, route_notes
 from sapwood.language import Language, say
 from sapwood.language.spelling import either
 from sapwood.model.model import Model
-from sapwood.plot.colours import EDGE, FAINT, INK, MUTED, PAPER, RULE, class_colour, mix
-from sapwood.plot.layout import Extent
+from sapwood.plot.colours import EDGE, FAINT, INK, MUTED, PAPER, RULE, category_colour, mix
 from sapwood.plot.numbers import rows_text, share_text
-from sapwood.plot.outline import Twig
 from sapwood.plot.scene import Box, Label, Shape
 from sapwood.plot.text import shorten, text_width, wrap
+from sapwood.plot.tree.layout import Extent
+from sapwood.plot.tree.visible import Twig
 from sapwood.targets.classes.statistics import class_statistics
 
 _TITLE, _TAG, _SMALL = 12, 11, 10
@@ -77,7 +77,7 @@ class Cards:
             shapes += [Label(0, bottom + 20 + 13 * i, line, _SMALL, colour=MUTED) for i, line in enumerate(small)]
             bottom += 11 + 13 * len(small)
         bottom += 3
-        colour = class_colour(label)
+        colour = category_colour(label)
         look = (mix(colour, PAPER, 0.88), colour, 1.5) if twig.is_leaf else (PAPER, EDGE, 1.0)
         tag, tag_width, tag_height = _tag(self._edge_lines(twig.node)) if twig.node else ([], 0, 0)
         outline = Box(-width / 2, 0, width, bottom, *look, 7)
@@ -137,6 +137,6 @@ def _bar(counts: list[float], rows: float, width: float, top: float) -> list[Sha
     left = -width / 2
     for label, count in enumerate(counts):
         if count and (count >= _THINNEST_SHARE * rows or len(counts) <= 8):
-            shapes.append(Box(left, top, width * count / rows, 7, class_colour(label)))
+            shapes.append(Box(left, top, width * count / rows, 7, category_colour(label)))
             left += width * count / rows
     return shapes if width / 2 - left < 0.05 else [*shapes, Box(left, top, width / 2 - left, 7, RULE)]

@@ -7,21 +7,14 @@ import numpy as np
 from sapwood.arrays import Array
 from sapwood.language import Language, say
 from sapwood.plot.colours import ACCENT, FAINT, GREEN, INK, MUTED, PAPER, mix
-from sapwood.plot.figures import draw
 from sapwood.plot.numbers import count_text
-from sapwood.plot.scene import MARGIN, Box, Label, Scene, Shape, titled
+from sapwood.plot.scene import MARGIN, Box, Label, Scene, Shape
 from sapwood.plot.text import shorten, text_width
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
     from sapwood.validate.evaluation import Evaluation
 
 _MOST_WRITTEN, _MOST_CLASSES, _LONGEST_NAME = 30, 120, 190
-
-
-def plot_confusion(evaluation: "Evaluation", ax: "Axes | None" = None, lang: Language = "en") -> "Axes":
-    return draw(titled(confusion_scene(evaluation, lang), say("plot.confusion_title", lang)), ax)
 
 
 def commonest(totals: Array, most: int) -> list[int]:

@@ -7,19 +7,14 @@ import numpy as np
 from sapwood.language import Language, say
 from sapwood.model.model import Model
 from sapwood.plot.colours import EDGE, GREEN, MUTED, PAPER, mix
-from sapwood.plot.figures import draw
 from sapwood.plot.numbers import share_text
-from sapwood.plot.scene import MARGIN, Box, Label, Scene, Shape, titled
+from sapwood.plot.scene import MARGIN, Box, Label, Scene, Shape
 from sapwood.plot.text import shorten, text_width
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+    pass
 
 _WIDTH, _ROW, _MOST_BARS, _LONGEST_NAME = 540, 25, 20, 220
-
-
-def plot_importance(model: Model, ax: "Axes | None" = None, lang: Language = "en") -> "Axes":
-    return draw(titled(importance_scene(model, lang), say("plot.importance_title", lang)), ax)
 
 
 def importance_scene(model: Model, lang: Language) -> Scene:

@@ -7,26 +7,19 @@ import numpy as np
 
 from sapwood.arrays import Array
 from sapwood.language import Language, say
-from sapwood.plot.axes import Frame, Scale
-from sapwood.plot.colours import ACCENT, EDGE, GOLD, GREEN, MUTED, PAPER, class_colour, mix
-from sapwood.plot.figures import draw
-from sapwood.plot.heatmap import row_names
+from sapwood.plot.charts.axes import Frame, Scale
+from sapwood.plot.charts.heatmap import row_names
+from sapwood.plot.colours import ACCENT, EDGE, GOLD, GREEN, MUTED, PAPER, category_colour, mix
 from sapwood.plot.numbers import score_text
-from sapwood.plot.scene import MARGIN, Box, Label, Line, Scene, Shape, dot, legend, star, swatch, titled
+from sapwood.plot.scene import MARGIN, Box, Label, Line, Scene, Shape, dot, legend, star, swatch
 from sapwood.plot.text import text_width
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
     from sapwood.search.result import Search
 
 _WIDTH, _HEIGHT, _MOST_NAMED, _MOST_LINES, _MOST_POINTS = 540, 270, 7, 40, 300
 _DASHES = ((), (6, 3), (2, 2))
 _BAND = mix(GREEN, PAPER, 0.88)
-
-
-def plot_sizes(search: "Search", ax: "Axes | None" = None, lang: Language = "en") -> "Axes":
-    return draw(titled(sizes_scene(search, lang), say("plot.sizes_title", lang)), ax)
 
 
 def sizes_scene(search: "Search", lang: Language) -> Scene:
@@ -102,7 +95,7 @@ def _lines(
         line = Line([frame.at(sizes[cell], scores[cell]) for cell in own], EDGE)
         if row in named:
             place = named.index(row)
-            line = Line(line.points, class_colour(place), 2, _DASHES[place % len(_DASHES)])
+            line = Line(line.points, category_colour(place), 2, _DASHES[place % len(_DASHES)])
             if names[row]:
                 entries.append(([line._replace(points=[(-9, 0), (10, 0)])], names[row]))
         shapes += [line] * (len(own) > 1)

@@ -6,24 +6,17 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from sapwood.language import Language, say
-from sapwood.plot.axes import Frame, Scale
-from sapwood.plot.colours import EDGE, MUTED, class_colour
-from sapwood.plot.figures import draw
+from sapwood.plot.charts.axes import Frame, Scale
+from sapwood.plot.colours import EDGE, MUTED, category_colour
 from sapwood.plot.numbers import score_text
-from sapwood.plot.scene import MARGIN, Label, Line, Point, Scene, Shape, legend, titled
+from sapwood.plot.scene import MARGIN, Label, Line, Point, Scene, Shape, legend
 from sapwood.plot.text import shorten
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
     from sapwood.validate.evaluation import Evaluation, Roc
 
 _WIDTH, _SIDE, _MOST_NAMED, _MOST_CURVES = 540, 270, 7, 100
 _FINEST_STEP = 1 / 500
-
-
-def plot_roc(evaluation: "Evaluation", ax: "Axes | None" = None, lang: Language = "en") -> "Axes":
-    return draw(titled(roc_scene(evaluation, lang), say("plot.roc_title", lang)), ax)
 
 
 def roc_scene(evaluation: "Evaluation", lang: Language) -> Scene:
@@ -41,7 +34,7 @@ def roc_scene(evaluation: "Evaluation", lang: Language) -> Scene:
 
     rows = []
     for place, curve in enumerate(named):
-        colour = class_colour(
+        colour = category_colour(
             evaluation.classes.index(curve.label) if len(evaluation.classes) <= _MOST_NAMED else place
         )
         shapes.append(Line(_points(curve, frame), colour, 2))

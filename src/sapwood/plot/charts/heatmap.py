@@ -11,14 +11,11 @@ import numpy as np
 from sapwood.arrays import Array
 from sapwood.language import Language, say
 from sapwood.plot.colours import ACCENT, FAINT, GOLD, INK, MUTED, ink_on_ramp, ramp
-from sapwood.plot.figures import draw
 from sapwood.plot.numbers import score_text
-from sapwood.plot.scene import MARGIN, Box, Label, Scene, Shape, dot, legend, star, titled
+from sapwood.plot.scene import MARGIN, Box, Label, Scene, Shape, dot, legend, star
 from sapwood.plot.text import text_width
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
     from sapwood.search.result import Search
 
 _WIDTH, _VALUE_SIZE, _TICK_SIZE = 1000, 9.5, 11
@@ -26,9 +23,9 @@ _MOST_WRITTEN, _MOST_CELLS, _MOST_ROWS, _MOST_COLUMNS = 600, 1500, 60, 250
 _KEY_STEPS, _KEY_STEP = 24, 5
 
 
-def plot_heatmap(search: "Search", ax: "Axes | None" = None, lang: Language = "en") -> "Axes":
+def heatmap_title(search: "Search", lang: Language) -> str:
     title = say("plot.heatmap_title", lang, score=search.measure.title, folds=search.folds.description)
-    return draw(titled(heatmap_scene(search, lang), title[0].upper() + title[1:]), ax)
+    return title[0].upper() + title[1:]
 
 
 def setting_text(value: Any, lang: Language) -> str:

@@ -14,8 +14,8 @@ from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, Transform
 
 from sapwood.plot.colours import PAPER
-from sapwood.plot.figures import render
-from sapwood.plot.fonts import BASE_FAMILY, families_for, has_bold
+from sapwood.plot.painting.files import render
+from sapwood.plot.painting.fonts import BASE_FAMILY, families_for, has_bold
 from sapwood.plot.scene import Box, Label, Line, Scene
 
 PIXELS_PER_INCH, POINTS_PER_INCH = 96, 72

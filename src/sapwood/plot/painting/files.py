@@ -1,4 +1,4 @@
-"""Turns scenes into matplotlib figures, and figures into files. Importing it does not load matplotlib."""
+"""Turns matplotlib figures into files. Importing it does not load matplotlib."""
 
 import io
 import math
@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from sapwood import disk
 from sapwood.errors import SapwoodError
-from sapwood.plot.scene import Scene
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -21,13 +20,6 @@ _UNDATED: dict[str, dict[str, Any]] = {"png": {}, "svg": {"Date": None}, "pdf": 
 _SHARP_DPI, _LEGIBLE_DPI = 192, 120
 _USUAL_PIXELS, _MOST_PIXELS, _LONGEST_SIDE = 6e6, 60e6, 32_000
 _LOCK = threading.Lock()
-
-
-def draw(scene: Scene, ax: "Axes | None") -> "Axes":
-    """Paint a scene to fill `ax`, or on a new figure of the scene's own size."""
-    from sapwood.plot.painter import new_axes, paint
-
-    return paint(scene, new_axes(scene) if ax is None else ax)
 
 
 def render(ax: "Axes", format: Format) -> bytes:

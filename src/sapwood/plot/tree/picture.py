@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, NamedTuple
 from sapwood.errors import SapwoodError
 from sapwood.language import Language, say
 from sapwood.model.model import Model
-from sapwood.plot.cards import STUB_HEIGHT, Card, Cards, stub
-from sapwood.plot.colours import ACCENT, EDGE, MUTED, class_colour
-from sapwood.plot.confusion import commonest
-from sapwood.plot.figures import draw
-from sapwood.plot.layout import Extent, Place, place_tree
-from sapwood.plot.outline import Outline, Twig, lineage, outline
+from sapwood.plot.colours import ACCENT, EDGE, MUTED, category_colour
+from sapwood.plot.painting.draw import draw
 from sapwood.plot.scene import MARGIN, Box, Label, Line, Scene, Shape, legend, moved, swatch
+from sapwood.plot.targets.classes.confusion import commonest
 from sapwood.plot.text import shorten, wrap
+from sapwood.plot.tree.cards import STUB_HEIGHT, Card, Cards, stub
+from sapwood.plot.tree.layout import Extent, Place, place_tree
+from sapwood.plot.tree.visible import Outline, Twig, lineage, outline
 from sapwood.targets.classes.statistics import class_statistics
 
 if TYPE_CHECKING:
@@ -49,10 +49,10 @@ def plot_tree(
     lang: Language = "en",
 ) -> "Axes":
     """`highlight` is the node where a row ends; its path is marked."""
-    return draw(tree_scene(model, max_depth, highlight, lang), ax)
+    return draw(tree_scene(model, lang, max_depth, highlight), ax)
 
 
-def tree_scene(model: Model, max_depth: int | None, highlight: int | None, lang: Language) -> Scene:
+def tree_scene(model: Model, lang: Language, max_depth: int | None = None, highlight: int | None = None) -> Scene:
     if max_depth is not None and (not isinstance(max_depth, Integral) or max_depth < 0):
         raise SapwoodError("plot.bad_depth", value=max_depth)
     most_tips = _WHOLE_UP_TO if model.tree.n_leaves <= _WHOLE_UP_TO else _TIPS_OF_A_PART
@@ -96,7 +96,7 @@ def arrange(shown: Outline, cards: Cards) -> Drawing:
 def class_key(model: Model, lang: Language) -> list[tuple[str, str]]:
     """Return the colour and name of each class; of very many, the commonest and then a count without a colour."""
     shown = commonest(class_statistics(model.tree.statistics).weights[0], _MOST_IN_KEY)
-    key = [(class_colour(label), str(model.classes[label])) for label in shown]
+    key = [(category_colour(label), str(model.classes[label])) for label in shown]
     n_others = len(model.classes) - len(shown)
     return [*key, ("", say("plot.other_classes", lang, count=n_others))] if n_others else key
 

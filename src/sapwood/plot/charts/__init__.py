@@ -1,0 +1,1 @@
+"""The charts that serve any kind of target."""

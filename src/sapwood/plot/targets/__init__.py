@@ -1,0 +1,1 @@
+"""The drawing that depends on the kind of target."""

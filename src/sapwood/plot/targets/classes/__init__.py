@@ -1,0 +1,1 @@
+"""The drawing that is about classes."""
