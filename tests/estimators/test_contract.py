@@ -48,7 +48,7 @@ def test_changing_the_table_after_a_search_never_changes_its_results():
     assert search.expected_score_ == TreeSearchCV().fit(X, Y).expected_score_
     assert pickle.loads(pickle.dumps(search)).expected_score_ == search.expected_score_
     with pytest.raises(SapwoodError, match="changed since"):
-        search.search_.recorded_trees()
+        search.search_.shared_trees()
 
 
 def test_a_pickled_search_holds_no_row_of_the_table():
@@ -56,7 +56,7 @@ def test_a_pickled_search_holds_no_row_of_the_table():
     search = TreeSearchCV(max_splits=[1, 2]).fit(table, table[:, 0] > 0)
     pickled = pickle.dumps(search)
     assert sum(value.tobytes() in pickled for value in table.ravel()) < 30
-    assert len(pickle.loads(pickled).search_.recorded_trees()) == 2
+    assert len(pickle.loads(pickled).search_.shared_trees()) == 2
 
 
 def test_refitting_replaces_every_result():

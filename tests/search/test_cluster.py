@@ -7,7 +7,7 @@ from sklearn.datasets import make_classification
 
 from sapwood import TreeSearchCV
 from sapwood.data.dataset import make_dataset
-from sapwood.search.run import Request, run_search
+from sapwood.search.run import SearchRequest, run_search
 from sapwood.validate.folds import Validation, make_folds
 from tests.cli.running import sapwood
 
@@ -36,7 +36,7 @@ def test_the_command_and_python_give_the_same_result_on_a_cluster(client, tmp_pa
 def test_a_worker_killed_mid_run_changes_nothing(client):
     import psutil
 
-    dataset, request = make_dataset(X, Y), Request(options={"max_splits": [5, 50, None]})
+    dataset, request = make_dataset(X, Y), SearchRequest(options={"max_splits": [5, 50, None]})
     folds = make_folds(dataset, Validation(repeats=4))
     victim = psutil.Process(min(client.run(psutil.os.getpid).values()))
 

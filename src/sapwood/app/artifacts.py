@@ -30,7 +30,7 @@ _SHAPES = {kind.__name__: kind for kind in (Box, Line, Label)}
 def outcome(search: Search, notes: Sequence[Message]) -> Outcome:
     return Outcome(
         target=search.dataset.target.name,
-        scoring=search.measure.name,
+        scoring=search.scoring.name,
         expected=spell_score(search, search.expected_score.value),
         interval=spell_interval(search),
         baseline=spell_score(search, search.baseline),

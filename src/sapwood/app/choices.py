@@ -11,7 +11,7 @@ from sapwood.language import Language, Message
 from sapwood.options import parsing
 from sapwood.options.algorithms import ALGORITHMS, recipe_of
 from sapwood.options.table import OPTIONS
-from sapwood.search.run import Request
+from sapwood.search.run import SearchRequest
 from sapwood.validate.folds import Validation
 from sapwood.workflow.jobs import TuneJob
 
@@ -59,7 +59,9 @@ def make_job(preview: Preview, form: Form, lang: Language, cell: Mapping[str, An
     options = {
         name: value for name, value in _options(form, preview, algorithm).items() if algorithm in algorithms_with(name)
     }
-    request = Request(algorithm, options, form.get("scoring") or None, cell or form.get("select", "simplest"), **seed)
+    request = SearchRequest(
+        algorithm, options, form.get("scoring") or None, cell or form.get("select", "simplest"), **seed
+    )
     return TuneJob(preview.data, request, Validation(**_validation(form), **seed), lang=lang)
 
 

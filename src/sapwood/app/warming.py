@@ -18,10 +18,10 @@ from sapwood.data.frames.features import encode_new
 from sapwood.kernels.runtime import interpreted
 from sapwood.model.model import Model
 from sapwood.model.prediction import predict
-from sapwood.search.run import Request, run_search
+from sapwood.search.run import SearchRequest, run_search
 from sapwood.validate.folds import Validation, make_folds
 
-_REQUESTS = (Request(), Request("c45"), Request("fitctree", {"ccp_alpha": "path"}, "roc_auc"))
+_REQUESTS = (SearchRequest(), SearchRequest("c45"), SearchRequest("fitctree", {"ccp_alpha": "path"}, "roc_auc"))
 
 
 @contextmanager
@@ -44,7 +44,7 @@ def _warm_this_process(compiler: subprocess.Popen[bytes]) -> None:
     from sapwood.plot.tree.picture import plot_tree
 
     with interpreted():
-        model = _train(Request(options={"max_splits": 1}), n_rows=12)
+        model = _train(SearchRequest(options={"max_splits": 1}), n_rows=12)
     with DRAWING:
         render(plot_tree(model), "png")
     if compiler.wait() == 0:
@@ -56,7 +56,7 @@ def use_every_kernel() -> None:
         _train(request, 4 * FEWEST_ROWS_BINNED)
 
 
-def _train(request: Request, n_rows: int) -> Model:
+def _train(request: SearchRequest, n_rows: int) -> Model:
     rows = np.arange(n_rows)
     table = {"number": np.where(rows % 7, rows, np.nan), "category": np.array(list("abc"))[rows % 3]}
     dataset = make_dataset(table, (rows > n_rows / 2) & (rows % 3 > 0))

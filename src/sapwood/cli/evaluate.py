@@ -16,8 +16,8 @@ from sapwood.errors import SapwoodError
 from sapwood.language import Message
 from sapwood.model.file.reading import load_model
 from sapwood.threads import count_threads
-from sapwood.validate.evaluation import COUNTS, Evaluation
-from sapwood.validate.scores import MEASURES
+from sapwood.validate.classes.evaluation import COUNTS, ClassEvaluation
+from sapwood.validate.scores import SCORES
 from sapwood.workflow.pictures import save_pictures
 from sapwood.workflow.predicting import evaluate_file
 from sapwood.workflow.results import evaluation_result
@@ -37,11 +37,11 @@ def run(arguments: Namespace, console: Console) -> None:
         model = replace(model, target=replace(model.target, column=column))
     options, threads = filled(ReadOptions, arguments), count_threads(arguments.jobs)
     evaluation = evaluate_file(model, arguments.data, options, threads, console.listener())
-    with compiled_if_worth_it(len(evaluation.answers.classes) * len(evaluation.classes) // 4):
+    with compiled_if_worth_it(evaluation.answers.n_groups * len(evaluation.classes) // 4):
         if names:
             _save(evaluation, Path(arguments.out), pictures, console)
             console.note(Message("cli.saved_in", folder=arguments.out, names=names))
-        data = {"rows": len(evaluation.answers.group_of_row), **evaluation_result(evaluation)}
+        data = {"rows": evaluation.n_rows, **evaluation_result(evaluation)}
         data["roc"] = {
             str(each.label): {
                 "false_positive_rate": each.false_positive_rate.tolist(),
@@ -52,7 +52,7 @@ def run(arguments: Namespace, console: Console) -> None:
         console.result(_text(evaluation, console), data)
 
 
-def _save(evaluation: Evaluation, folder: Path, pictures: list[str], console: Console) -> None:
+def _save(evaluation: ClassEvaluation, folder: Path, pictures: list[str], console: Console) -> None:
     from sapwood.plot.catalogue import PICTURES
 
     write_table(evaluation.confusion_frame(), folder / "confusion.csv")
@@ -63,7 +63,7 @@ def _save(evaluation: Evaluation, folder: Path, pictures: list[str], console: Co
     save_pictures(drawings, console.note)
 
 
-def _text(evaluation: Evaluation, console: Console) -> str:
+def _text(evaluation: ClassEvaluation, console: Console) -> str:
     classes = [str(name) for name in evaluation.classes]
     confusion = [[name, *map(_count, row)] for name, row in zip(classes, evaluation.confusion.tolist(), strict=True)]
     measures = [
@@ -74,12 +74,12 @@ def _text(evaluation: Evaluation, console: Console) -> str:
     by_class = [_rate(areas.get(name, math.nan)) for name in evaluation.classes]
     measures.append([console.say("scores.roc_auc"), *by_class, _rate(evaluation.scores["roc_auc"]), ""])
     scores = [
-        [MEASURES[name].title.text(console.lang), _rate(MEASURES[name].shown(score))]
+        [SCORES[name].title.text(console.lang), _rate(SCORES[name].shown(score))]
         for name, score in evaluation.scores.items()
     ]
     return "\n\n".join(
         (
-            console.say("cli.evaluated", count=len(evaluation.answers.group_of_row)) + "\n" + aligned(scores),
+            console.say("cli.evaluated", count=evaluation.n_rows) + "\n" + aligned(scores),
             aligned([[console.say("cli.confusion_corner"), *classes], *confusion]),
             aligned([["", *classes, console.say("scores.macro"), console.say("scores.micro")], *measures]),
         )

@@ -11,7 +11,7 @@ from sapwood.cli.fit import small_tree
 from sapwood.errors import SapwoodError
 from sapwood.language import Message, abridged
 from sapwood.report import conclusion
-from sapwood.search.run import Request
+from sapwood.search.run import SearchRequest
 from sapwood.threads import count_threads
 from sapwood.validate.folds import Validation
 from sapwood.workflow.cluster import connect
@@ -26,7 +26,7 @@ def run(arguments: Namespace, console: Console) -> None:
         raise SapwoodError("cli.predict_from_input")
     job = TuneJob(
         data=training_data(arguments),
-        request=Request(
+        request=SearchRequest(
             arguments.algorithm, tree_options(arguments), arguments.scoring, arguments.select, arguments.seed
         ),
         validation=filled(Validation, arguments),

@@ -22,7 +22,7 @@ from sapwood.model.prediction import Predictions, descend, predict
 from sapwood.model.tree import Tree
 from sapwood.model.values import Values
 from sapwood.options.table import OPTIONS
-from sapwood.validate.evaluation import Evaluation, evaluate
+from sapwood.validate.classes.evaluation import ClassEvaluation, evaluate_classes
 
 if TYPE_CHECKING:
     import polars as pl
@@ -116,10 +116,10 @@ class TreeEstimator(ClassifierMixin, BaseEstimator):
         """Return the node at which each row ends. Nodes are numbered breadth-first from 0."""
         return descend(*self._tree_and_values(X), n_jobs=self.n_jobs)
 
-    def evaluate(self, X: Any, y: Any, sample_weight: Any = None) -> Evaluation:
+    def evaluate(self, X: Any, y: Any, sample_weight: Any = None) -> ClassEvaluation:
         """Return the confusion matrix, the measures by class and the ROC curves on labelled rows."""
         answers = self._answers(X)
-        return evaluate(self._model, answers, y, encode_weights(sample_weight, len(answers.index)))
+        return evaluate_classes(self._model, answers, y, encode_weights(sample_weight, len(answers.index)))
 
     def get_n_leaves(self) -> int:
         return self._model.tree.n_leaves

@@ -21,10 +21,10 @@ from sapwood.estimators.classifier import TreeClassifier
 from sapwood.language import choose_language
 from sapwood.search.expectation import ExpectedScore
 from sapwood.search.result import Search
-from sapwood.search.run import Request, run_search
+from sapwood.search.run import SearchRequest, run_search
 from sapwood.search.selection import TIE
 from sapwood.threads import count_threads
-from sapwood.validate.evaluation import Evaluation
+from sapwood.validate.classes.evaluation import ClassEvaluation, class_evaluation
 from sapwood.validate.folds import Folds, Validation, given_folds, make_folds
 
 if TYPE_CHECKING:
@@ -119,7 +119,7 @@ class TreeSearchCV(TreeEstimator):
         seed = self.random_state
         seed = seed if isinstance(seed, Integral) else check_random_state(seed).randint(2**31 - 1)
         folds = self._folds(dataset, X, groups, time, int(seed))
-        request = Request(self.algorithm, self._options(), self.scoring, self.select, int(seed))
+        request = SearchRequest(self.algorithm, self._options(), self.scoring, self.select, int(seed))
         self.search_ = search = run_search(dataset, request, folds, count_threads(self.n_jobs), self.client)
         self._adopt(search.model, y)
         self.best_estimator_ = TreeClassifier.from_model(search.model, y, self.n_jobs)
@@ -151,17 +151,17 @@ class TreeSearchCV(TreeEstimator):
     def cv_results_(self) -> dict[str, Any]:
         """scikit-learn's table, plus `pooled_test_score`, on which cells are ranked, and `mean_leaves`."""
         search = self._search
-        by_fold, ranked = np.ma.masked_invalid(search.board.fold_scores), np.nan_to_num(search.scores, nan=-np.inf)
+        by_fold, ranked = np.ma.masked_invalid(search.fold_scores), np.nan_to_num(search.scores, nan=-np.inf)
         params = search.grid.params
         return {
             "params": params,
             **{f"param_{name}": np.array([cell[name] for cell in params], object) for name in search.grid.axes},
-            **{f"split{fold}_test_score": scores for fold, scores in enumerate(search.board.fold_scores)},
+            **{f"split{fold}_test_score": scores for fold, scores in enumerate(search.fold_scores)},
             "mean_test_score": by_fold.mean(axis=0).filled(np.nan),
             "std_test_score": by_fold.std(axis=0).filled(np.nan),
             "pooled_test_score": search.scores,
             "rank_test_score": 1 + np.searchsorted(np.sort(-ranked), -ranked - TIE),
-            "mean_leaves": search.board.leaves,
+            "mean_leaves": search.mean_leaves,
         }
 
     @property
@@ -177,9 +177,9 @@ class TreeSearchCV(TreeEstimator):
         return [note.text(choose_language()) for note in self._search.notes]
 
     @property
-    def evaluation_(self) -> Evaluation:
+    def evaluation_(self) -> ClassEvaluation:
         """The confusion matrix, measures and ROC curves of the chosen cell's out-of-fold answers."""
-        return self._search.evaluation()
+        return class_evaluation(self._search.evaluation())
 
     def out_of_fold(self) -> "pl.DataFrame":
         """Return each row's answer from the chosen cell's tree that did not see it: MATLAB's `kfoldPredict`."""
@@ -187,7 +187,7 @@ class TreeSearchCV(TreeEstimator):
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Return the search's own score on labelled rows."""
-        return self.evaluate(X, y, sample_weight).score(self._search.measure)
+        return self.evaluate(X, y, sample_weight).score(self._search.scoring)
 
     def plot_heatmap(self, ax: "Axes | None" = None, lang: str | None = None) -> "Axes":
         from sapwood.plot.catalogue import PICTURES

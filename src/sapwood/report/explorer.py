@@ -22,6 +22,7 @@ from sapwood.report.gallery import MOST_TIPS, Exhibit, Gallery, exhibit_model, m
 from sapwood.report.rendering import fill
 from sapwood.report.sentences import cell_text, score_name, spell_score
 from sapwood.report.svg import bounds, scene_svg
+from sapwood.validate.classes.evaluation import class_evaluation
 
 if TYPE_CHECKING:
     from sapwood.search.result import Search
@@ -106,7 +107,7 @@ def _caption(search: "Search", cell: int, n_leaves: int, lang: Language) -> str:
 
 
 def _confusion(search: "Search", cell: int, labels: list[int]) -> list[tuple[float, list[float]]]:
-    whole = search.evaluation(cell).confusion
+    whole = class_evaluation(search.evaluation(cell)).confusion
     table = np.column_stack((whole.sum(axis=1)[labels], whole[np.ix_(labels, labels)]))
     if (table == table.round()).all() and table.max() < 1e15:
         lines = table.astype(np.int64).tolist()

@@ -83,12 +83,16 @@ def make_gallery(search: "Search", cells: Collection[int], most_bytes: int, lang
 def _cuttings(search: "Search", wanted: set[int], lang: Language) -> Iterator[_Cutting]:
     if not wanted:
         return
-    for recorded in search.recorded_trees():
+    for recorded in search.shared_trees():
         model = replace(search.model, tree=recorded.tree, recorded_working=tuple)
         cards, distinct = Cards(model, lang), dict[bytes, _Cutting]()
         for line, cell in enumerate(recorded.cells):
             if cell in wanted:
-                kept = None if recorded.stand_ins is None else recorded.stand_ins[line] == np.arange(len(model.tree))
+                kept = (
+                    None
+                    if recorded.answering_nodes is None
+                    else recorded.answering_nodes[line] == np.arange(len(model.tree))
+                )
                 key = b"" if kept is None else kept.tobytes()
                 distinct.setdefault(key, _Cutting(cards, kept, [])).cells.append(cell)
         yield from distinct.values()

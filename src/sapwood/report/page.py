@@ -21,12 +21,13 @@ from sapwood.report.explorer import make_explorer
 from sapwood.report.rendering import ASSETS, BASE_CSS, fill
 from sapwood.report.sentences import conclusion, score_name, spell_interval, spell_score
 from sapwood.report.svg import scene_svg
+from sapwood.validate.classes.evaluation import class_evaluation
 from sapwood.version import __version__
 
 if TYPE_CHECKING:
     from sapwood.data.files.reading import Reading
     from sapwood.search.result import Search
-    from sapwood.validate.evaluation import Evaluation
+    from sapwood.validate.classes.evaluation import ClassEvaluation
 
 MOST_BYTES = 3_000_000
 _ROOMS = (2_100_000, 900_000, 300_000)
@@ -55,7 +56,7 @@ def build_report(search: "Search", provenance: Provenance, lang: Language) -> st
 
 
 def _page(search: "Search", provenance: Provenance, room: int, lang: Language) -> str:
-    model, evaluation = search.model, search.evaluation()
+    model, evaluation = search.model, class_evaluation(search.evaluation())
     script = "".join(_asset(f"{name}.js") for name in ("viewer", "report"))
     return fill(
         "report.html",
@@ -106,8 +107,8 @@ def _closing_lines(model: Model, lang: Language) -> list[str]:
     return lines if sum(map(len, lines)) < _MOST_RULE_CHARACTERS // 10 else []
 
 
-def _measures(evaluation: "Evaluation", lang: Language) -> dict[str, Any]:
-    from sapwood.validate.evaluation import COUNTS, RATES
+def _measures(evaluation: "ClassEvaluation", lang: Language) -> dict[str, Any]:
+    from sapwood.validate.classes.evaluation import COUNTS, RATES
 
     labels, table = commonest(evaluation.confusion.sum(axis=1), _MOST_MEASURED), evaluation.measures
 
@@ -121,7 +122,7 @@ def _measures(evaluation: "Evaluation", lang: Language) -> dict[str, Any]:
     }
 
 
-def _scores(evaluation: "Evaluation", lang: Language) -> list[tuple[str, float]]:
-    from sapwood.validate.scores import MEASURES
+def _scores(evaluation: "ClassEvaluation", lang: Language) -> list[tuple[str, float]]:
+    from sapwood.validate.scores import SCORES
 
-    return [(MEASURES[name].title.text(lang), MEASURES[name].shown(score)) for name, score in evaluation.scores.items()]
+    return [(SCORES[name].title.text(lang), SCORES[name].shown(score)) for name, score in evaluation.scores.items()]

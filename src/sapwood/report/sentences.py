@@ -12,28 +12,27 @@ from sapwood.plot.numbers import score_text, share_text
 if TYPE_CHECKING:
     from sapwood.search.result import Search
 
-_SHARES = ("f1_micro", "accuracy", "balanced_accuracy")
-
 
 def conclusion(search: "Search", lang: Language) -> list[str]:
     """Return what to expect on new rows, the baseline, the tree's size and how it was chosen."""
     lines = [*_expectation(search, lang), _size(search.model, lang), _choice(search, lang)]
-    return [*lines, say("report.micro_is_accuracy", lang)] if search.measure.name == "f1_micro" else lines
+    remark = search.scoring.remark
+    return lines if remark is None else [*lines, remark.text(lang)]
 
 
 def spell_score(search: "Search", score: float) -> str:
     """Return a score as people say it: an accuracy as a percentage, and a loss without its minus sign."""
-    return share_text(score, 1) if search.measure.name in _SHARES else score_text(search.measure.shown(score))
+    return share_text(score, 1) if search.scoring.is_percentage else score_text(search.scoring.shown(score))
 
 
 def spell_interval(search: "Search") -> dict[str, str]:
-    low, high = sorted(search.expected_score[1:], key=search.measure.shown)
+    low, high = sorted(search.expected_score[1:], key=search.scoring.shown)
     return {"low": spell_score(search, low), "high": spell_score(search, high)}
 
 
 def score_name(search: "Search") -> Message:
     """The conclusion says once that micro-F1 is accuracy, and from then on it is called that."""
-    return Message("scores.accuracy") if search.measure.name == "f1_micro" else search.measure.title
+    return search.scoring.plain_title
 
 
 def cell_text(search: "Search", cell: int, lang: Language) -> str:
@@ -51,7 +50,7 @@ def _setting(name: str, value: Any, lang: Language) -> str:
 
 
 def _expectation(search: "Search", lang: Language) -> list[str]:
-    measure, value = search.measure, search.expected_score.value
+    measure, value = search.scoring, search.expected_score.value
     if math.isnan(value):
         return [say("report.expected_unknown", lang, score=score_name(search))]
     lines = [
@@ -64,7 +63,7 @@ def _expectation(search: "Search", lang: Language) -> list[str]:
         )
     ]
     if not math.isnan(search.baseline):
-        name = one_line(search.dataset.target.column.levels[search.baseline_class])
+        name = one_line(search.baseline_answer)
         key = "report.baseline_loss" if measure.is_loss else "report.baseline"
         lines.append(say(key, lang, name=name, value=spell_score(search, search.baseline)))
     return lines

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from sapwood.arrays import Array
+from sapwood.columns import Level
 from sapwood.data.dataset import Dataset
 from sapwood.errors import SapwoodError
 from sapwood.language import Message
@@ -19,12 +20,13 @@ from sapwood.search.expectation import ExpectedScore, Resampled, resample
 from sapwood.search.grid import Grid
 from sapwood.search.scoreboard import Scoreboard
 from sapwood.search.selection import TIE, pick
-from sapwood.search.shared_growth import Recorded, families, record
+from sapwood.search.shared_growth import SharedTree, families, record
 from sapwood.threads import run_all
+from sapwood.validate.classes.evaluation import ClassEvaluation
 from sapwood.validate.evaluation import Evaluation
 from sapwood.validate.folds import Folds
 from sapwood.validate.held_out import Grouped
-from sapwood.validate.scores import Measure
+from sapwood.validate.scores import Score
 
 if TYPE_CHECKING:
     import polars as pl
@@ -49,19 +51,31 @@ class Search:
     def __getstate__(self) -> dict[str, Any]:
         """A pickle travels as a model does, so the table stays behind. What needs it is worked out first."""
         with suppress(SapwoodError):
-            self.recorded_trees()
+            self.shared_trees()
         blank = Values.blank(self.dataset.n_rows, len(self.dataset.columns))
         state = {"model": self.model, "dataset": replace(self.dataset, values=blank, _bins=None), "fingerprint": None}
         return vars(self) | state
 
     @property
-    def measure(self) -> Measure:
+    def scoring(self) -> Score:
         return self.board.measure
 
     @property
     def scores(self) -> Array:
         """By cell, the score of the pooled out-of-fold answers; NaN where it is undefined."""
         return self.board.scores
+
+    @property
+    def fold_scores(self) -> Array:
+        return self.board.fold_scores
+
+    @property
+    def mean_leaves(self) -> Array:
+        return self.board.leaves
+
+    @property
+    def baseline_answer(self) -> Level:
+        return self.dataset.target.decode(self.baseline_class)
 
     @cached_property
     def sizes(self) -> Array:
@@ -104,7 +118,7 @@ class Search:
     def refit(self, cell: int) -> Model:
         return fit_model(self._table_as_searched(), self.grid.cells[cell], self.threads)
 
-    def recorded_trees(self) -> list[Recorded]:
+    def shared_trees(self) -> list[SharedTree]:
         """Grow on all rows the few trees from which every cell's `refit` can be cut."""
         return self._recorded
 
@@ -114,7 +128,7 @@ class Search:
         return self.dataset
 
     @cached_property
-    def _recorded(self) -> list[Recorded]:
+    def _recorded(self) -> list[SharedTree]:
         cells, dataset = self.grid.cells, self._table_as_searched()
         tasks = families(cells, dataset.target.n_statistics)
         by_family = run_all(
@@ -138,7 +152,7 @@ class Search:
     def evaluation(self, cell: int | None = None) -> Evaluation:
         """Judge a cell's out-of-fold answers; by default the chosen cell's."""
         answers = self.board.answers(self.chosen if cell is None else cell)
-        return Evaluation(
+        return ClassEvaluation(
             self.dataset.target.column.levels, answers, self.board.cost, len(self.folds) // self.folds.per_repeat
         )
 
@@ -154,7 +168,7 @@ class Search:
         truth, totals = self.board.strands[0].pooled.truth(), self.dataset.totals()
         classes, index = np.arange(len(truth)), np.zeros((len(truth), 1), np.intp)
         always = Grouped(classes, classes, truth, index, np.array([self.baseline_class]), totals[None] / totals.sum())
-        return Evaluation(self.dataset.target.column.levels, always, self.board.cost).score(self.measure)
+        return ClassEvaluation(self.dataset.target.column.levels, always, self.board.cost).score(self.scoring)
 
     def out_of_fold(self, cell: int | None = None) -> "pl.DataFrame":
         """Return a line for each time that a row was held out: its number from 0, fold, class and answer."""
@@ -180,9 +194,9 @@ class Search:
         if self.dataset.target.n_statistics == 1:
             return []
         if np.isnan(self.scores).all():
-            return [Message("search.all_undefined", score=self.measure.title)]
+            return [Message("search.all_undefined", score=self.scoring.title)]
         expected, name = self.expected_score, self.dataset.target.column.levels[self.baseline_class]
-        blind = max(self.baseline, self.measure.best_blind_score(self.board.strands[0].pooled.truth()))
+        blind = max(self.baseline, self.scoring.best_blind_score(self.board.strands[0].pooled.truth()))
         if expected.low > blind + TIE:
             return []
         if expected.low <= self.baseline + TIE:

@@ -19,7 +19,7 @@ from sapwood.search.selection import SELECTIONS, last_size_worth_trying
 from sapwood.search.shared_growth import families, same_trees
 from sapwood.search.tasks import Runner, Task
 from sapwood.validate.folds import Folds
-from sapwood.validate.scores import Measure, choose_measure
+from sapwood.validate.scores import Score, choose_measure
 
 Progress = Callable[[int, int], None]
 """Is told the trees done and the trees planned so far, from any thread."""
@@ -30,7 +30,7 @@ _ROWS_WORTH_SCOUTING = 30_000
 
 
 @dataclass(frozen=True)
-class Request:
+class SearchRequest:
     algorithm: str = "cart"
     options: Mapping[str, Any] = field(default_factory=dict)
     """By the names in `Settings`: one value, several, or None for the default."""
@@ -42,7 +42,7 @@ class Request:
 
 def run_search(
     dataset: Dataset,
-    request: Request,
+    request: SearchRequest,
     folds: Folds,
     threads: int = 1,
     client: Any = None,
@@ -63,7 +63,7 @@ def run_search(
 
 
 class _Rounds:
-    def __init__(self, runner: Runner, measure: Measure, progress: Progress | None) -> None:
+    def __init__(self, runner: Runner, measure: Score, progress: Progress | None) -> None:
         self.runner, self.measure, self.progress = runner, measure, progress
         self.n_done = self.n_planned = self.largest_tree = 0
         self.lock = threading.Lock()

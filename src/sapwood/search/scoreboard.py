@@ -9,7 +9,7 @@ import numpy as np
 from sapwood.arrays import Array
 from sapwood.search.tasks import Outcome
 from sapwood.validate.held_out import Entries, Grouped, pool, sum_terms, whole
-from sapwood.validate.scores import Measure
+from sapwood.validate.scores import Score
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ def make_strand(outcomes: Sequence[Outcome]) -> Strand:
 @dataclass(frozen=True)
 class Scoreboard:
     strands: Sequence[Strand]
-    measure: Measure
+    measure: Score
     cost: Array | None
     places: Array
     """Each cell's place among those of all strands, one after another. Cells with the same trees share one."""

@@ -22,19 +22,19 @@ from sapwood.options.table import Settings
 
 
 @dataclass(frozen=True)
-class Recorded:
+class SharedTree:
     """One grown tree, and the cells whose trees are cut from it."""
 
     tree: Tree
     cells: list[int]
-    stand_ins: Array | None
+    answering_nodes: Array | None
     """For each of `cells`, the node that answers for every node. A node is in that cell's tree if it answers for
     itself. None if the tree serves one cell as it is."""
 
     def count_leaves(self) -> Array:
-        if self.stand_ins is None:
+        if self.answering_nodes is None:
             return np.array([self.tree.n_leaves])
-        kept = self.stand_ins == np.arange(len(self.tree))
+        kept = self.answering_nodes == np.arange(len(self.tree))
         n_splits = np.count_nonzero(kept[:, self.tree.first_child[~self.tree.is_leaf]], axis=1)
         return np.count_nonzero(kept, axis=1) - n_splits
 
@@ -53,7 +53,7 @@ def families(cells: Sequence[Settings], n_classes: int) -> list[list[int]]:
 
 def record(
     dataset: Dataset, cells: Sequence[Settings], family: list[int], rows: Array | None = None
-) -> Iterator[Recorded]:
+) -> Iterator[SharedTree]:
     """Yield trees, grown on `rows`, that between them serve every cell of one family."""
     sizes = [cells[i].max_splits for i in family]
     limited = [size for size in sizes if size is not None]
@@ -68,12 +68,12 @@ def record(
         if plan.recipe.ranks_by_gain_ratio:
             collapsed = c45.collapse(grown, plan)
             for member in members:
-                yield Recorded(c45.prune(collapsed, plan, cells[member])[0], [member], None)
+                yield SharedTree(c45.prune(collapsed, plan, cells[member])[0], [member], None)
             continue
         tree, origins = build_tree(grown, plan)
         ranks = np.full(len(grown.nodes), UNLIMITED)
         ranks[grown.split_order] = np.arange(len(grown.split_order))
-        yield Recorded(tree, members, stand_ins(tree, ranks[origins], [cells[i] for i in members])[0])
+        yield SharedTree(tree, members, stand_ins(tree, ranks[origins], [cells[i] for i in members])[0])
 
 
 def _grouped(cells: Sequence[Settings], places: Sequence[int], key: Callable[[Settings], Hashable]) -> list[list[int]]:

@@ -41,7 +41,9 @@ def run_task(shared: tuple[Dataset, Folds], task: Task) -> list[Outcome]:
     outcomes = []
     for recorded in record(dataset, task.cells, task.family, folds.train(task.fold, dataset.n_rows)):
         stop_if_abandoned()
-        answers = group_answers(predict(recorded.tree, dataset.values, held_out), classes, weights, recorded.stand_ins)
+        answers = group_answers(
+            predict(recorded.tree, dataset.values, held_out), classes, weights, recorded.answering_nodes
+        )
         outcomes.append(Outcome(recorded.cells, answers, recorded.count_leaves(), recorded.tree.n_splits))
     return outcomes
 

@@ -33,6 +33,10 @@ class Grouped:
     def n_classes(self) -> int:
         return self.probabilities.shape[1]
 
+    @property
+    def n_groups(self) -> int:
+        return len(self.classes)
+
     def truth(self) -> Array:
         return np.bincount(self.classes, self.weights, self.n_classes)
 

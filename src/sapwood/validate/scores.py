@@ -22,7 +22,7 @@ ranked rightly against; and for all rows, the class's AUC."""
 
 
 @dataclass(frozen=True)
-class Measure:
+class Score:
     name: str
     terms: Terms
     formula: Callable[[Array, Array], Array]
@@ -39,6 +39,19 @@ class Measure:
     @property
     def title(self) -> Message:
         return Message(f"scores.{self.name}")
+
+    @property
+    def is_percentage(self) -> bool:
+        return self.name in ("f1_micro", "accuracy", "balanced_accuracy")
+
+    @property
+    def remark(self) -> Message | None:
+        """What a conclusion says of it once, so that it can go by `plain_title` from then on."""
+        return Message("report.micro_is_accuracy") if self.name == "f1_micro" else None
+
+    @property
+    def plain_title(self) -> Message:
+        return Message("scores.accuracy") if self.name == "f1_micro" else self.title
 
     def shown(self, score: float) -> float:
         """Return a score as `title` names it."""
@@ -103,24 +116,24 @@ def _area(weighted: bool, sums: Array, truth: Array) -> Array:
     return np.where(defined, by_class * weights, 0.0).sum(axis=-1) / weights.sum(axis=-1)
 
 
-MEASURES = {
+SCORES = {
     measure.name: measure
     for measure in (
-        Measure("f1_micro", "correct", _mean),
-        Measure("accuracy", "correct", _mean),
-        Measure("balanced_accuracy", "predictions", partial(_averaged, "recall", "true")),
+        Score("f1_micro", "correct", _mean),
+        Score("accuracy", "correct", _mean),
+        Score("balanced_accuracy", "predictions", partial(_averaged, "recall", "true")),
         *(
-            Measure(rate + suffix, "predictions", partial(_averaged, rate, average))
+            Score(rate + suffix, "predictions", partial(_averaged, rate, average))
             for rate in ("f1", "precision", "recall")
             for suffix, average in (("_macro", "macro"), ("_weighted", "weighted"), ("", "last"))
         ),
-        Measure("matthews_corrcoef", "predictions", partial(_chance_corrected, True)),
-        Measure("cohen_kappa", "predictions", partial(_chance_corrected, False)),
-        Measure("roc_auc", "placements", partial(_area, False)),
-        Measure("roc_auc_ovr", "placements", partial(_area, False)),
-        Measure("roc_auc_ovr_weighted", "placements", partial(_area, True)),
-        Measure("neg_log_loss", "log_probability", _mean),
-        Measure("neg_mean_cost", "cost", _mean),
+        Score("matthews_corrcoef", "predictions", partial(_chance_corrected, True)),
+        Score("cohen_kappa", "predictions", partial(_chance_corrected, False)),
+        Score("roc_auc", "placements", partial(_area, False)),
+        Score("roc_auc_ovr", "placements", partial(_area, False)),
+        Score("roc_auc_ovr_weighted", "placements", partial(_area, True)),
+        Score("neg_log_loss", "log_probability", _mean),
+        Score("neg_mean_cost", "cost", _mean),
     )
 }
 _ALIASES = {
@@ -133,14 +146,20 @@ _ALIASES = {
 }
 
 
-def choose_measure(scoring: object, n_classes: int, has_cost: bool) -> Measure:
+def offered_scores() -> list[Score]:
+    """Return the scores that a form offers besides the default."""
+    names = ("balanced_accuracy", "f1_macro", "f1_weighted", "matthews_corrcoef", "cohen_kappa", "roc_auc")
+    return [SCORES[name] for name in (*names, "neg_log_loss")]
+
+
+def choose_measure(scoring: object, n_classes: int, has_cost: bool) -> Score:
     if scoring is None:
-        return MEASURES["neg_mean_cost" if has_cost else "f1_micro"]
+        return SCORES["neg_mean_cost" if has_cost else "f1_micro"]
     if not isinstance(scoring, str):
-        raise SapwoodError("search.scoring_by_name", names=list(MEASURES))
+        raise SapwoodError("search.scoring_by_name", names=list(SCORES))
     name = _ALIASES.get(scoring, scoring)
-    if name not in MEASURES:
-        raise SapwoodError("settings.unknown", option="scoring", value=scoring, hint=suggestion(scoring, MEASURES))
+    if name not in SCORES:
+        raise SapwoodError("settings.unknown", option="scoring", value=scoring, hint=suggestion(scoring, SCORES))
     if name in ("f1", "precision", "recall") and n_classes != 2:
         raise SapwoodError("search.two_classes_only", name=name, count=n_classes)
-    return MEASURES[name]
+    return SCORES[name]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from sapwood.data.files import ReadOptions, Roles
 from sapwood.language import Language, Message
-from sapwood.search.run import Progress, Request
+from sapwood.search.run import Progress, SearchRequest
 from sapwood.validate.folds import Validation
 
 
@@ -24,7 +24,7 @@ class Data:
 @dataclass(frozen=True)
 class TuneJob:
     data: Data
-    request: Request = field(default_factory=Request)
+    request: SearchRequest = field(default_factory=SearchRequest)
     validation: Validation = field(default_factory=Validation)
     predict: str | None = None
     predict_sheet: str | None = None

@@ -15,8 +15,7 @@ from sapwood.errors import SapwoodError
 from sapwood.language import Language, Message, abridged
 from sapwood.model.model import Model
 from sapwood.model.prediction import predict
-from sapwood.validate.evaluation import Evaluation, evaluate
-from sapwood.validate.held_out import pool
+from sapwood.validate.classes.evaluation import ClassEvaluation, evaluate_classes, join_evaluations
 from sapwood.workflow.jobs import Listener
 from sapwood.workflow.training import compiled_if_worth_it
 
@@ -70,7 +69,7 @@ def _merged(first: Message, later: Message) -> Message:
     return Message(first.key, **first.values | {"count": first.values["count"] + later.values["count"]})
 
 
-def evaluate_file(model: Model, path: str, options: ReadOptions, threads: int, listener: Listener) -> Evaluation:
+def evaluate_file(model: Model, path: str, options: ReadOptions, threads: int, listener: Listener) -> ClassEvaluation:
     table, evaluations = open_new(model, path, options, labelled=True), []
     classes, n_unlabelled = model.classes, 0
     for batch in table:
@@ -79,7 +78,7 @@ def evaluate_file(model: Model, path: str, options: ReadOptions, threads: int, l
         if labelled.height:
             with _routing(model, labelled.height):
                 answers = predict(model.tree, encode_new(labelled, model, by_name=True), n_jobs=threads)
-            evaluations.append(evaluate(model, answers, labelled[model.target.name], classes=classes))
+            evaluations.append(evaluate_classes(model, answers, labelled[model.target.name], classes=classes))
             classes = evaluations[-1].classes
     if not evaluations:
         raise SapwoodError("cli.nothing_labelled", file=path, column=model.target.name)
@@ -90,7 +89,7 @@ def evaluate_file(model: Model, path: str, options: ReadOptions, threads: int, l
         notes.append(Message("cli.unknown_classes", names=abridged(unknown, 10)))
     for note in notes:
         listener.note(note)
-    return Evaluation(classes, pool([each.answers.widened(len(classes)) for each in evaluations]), evaluations[-1].cost)
+    return join_evaluations(evaluations)
 
 
 def node_of_row(model: Model, path: str, row: int) -> int:

@@ -9,7 +9,7 @@ import polars as pl
 from sapwood.language import Language, Message
 from sapwood.model.model import Model
 from sapwood.search.result import Search
-from sapwood.validate.evaluation import Evaluation
+from sapwood.validate.classes.evaluation import ClassEvaluation, class_evaluation
 from sapwood.version import __version__
 
 
@@ -26,7 +26,7 @@ def search_result(search: Search, notes: Sequence[Message], lang: Language) -> d
         "classes": dataset.target.column.levels,
         "rows": dataset.n_rows,
         "algorithm": search.grid.base.algorithm,
-        "scoring": search.measure.name,
+        "scoring": search.scoring.name,
         "validation": search.folds.description.text(lang),
         "select": search.select,
         "seed": search.seed,
@@ -36,7 +36,7 @@ def search_result(search: Search, notes: Sequence[Message], lang: Language) -> d
         "chosen": cells[search.chosen] | tree_size(search.model),
         "standard_error": search.standard_error,
         "notes": [note.text(lang) for note in notes],
-        **evaluation_result(search.evaluation()),
+        **evaluation_result(class_evaluation(search.evaluation())),
         "importance": {
             each.name: share
             for each, share in zip(dataset.columns, search.model.importance_shares.tolist(), strict=True)
@@ -50,7 +50,7 @@ def tree_size(model: Model) -> dict[str, int]:
     return {"leaves": model.tree.n_leaves, "splits": model.tree.n_splits, "depth": int(model.tree.depth[-1])}
 
 
-def evaluation_result(evaluation: Evaluation) -> dict[str, Any]:
+def evaluation_result(evaluation: ClassEvaluation) -> dict[str, Any]:
     return {
         "classes": evaluation.classes,
         "confusion": evaluation.confusion.tolist(),
@@ -64,9 +64,9 @@ def evaluation_result(evaluation: Evaluation) -> dict[str, Any]:
 
 
 def grid_frame(search: Search) -> pl.DataFrame:
-    folds = {f"fold_{fold + 1}": scores for fold, scores in enumerate(search.board.fold_scores)}
+    folds = {f"fold_{fold + 1}": scores for fold, scores in enumerate(search.fold_scores)}
     marks = {search.best: "best", search.chosen: "best, chosen" if search.best == search.chosen else "chosen"}
-    extra = {"mean_leaves": search.board.leaves, **folds, "mark": [marks.get(i) for i in range(len(search.scores))]}
+    extra = {"mean_leaves": search.mean_leaves, **folds, "mark": [marks.get(i) for i in range(len(search.scores))]}
     return pl.DataFrame(_cells(search), infer_schema_length=None).hstack(pl.DataFrame(extra)).fill_nan(None)
 
 

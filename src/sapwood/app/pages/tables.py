@@ -9,17 +9,9 @@ from sapwood.app.storage import plain_name
 from sapwood.errors import SapwoodError
 from sapwood.language import Message
 from sapwood.options.algorithms import ALGORITHMS
+from sapwood.validate.scores import offered_scores
 
 EXAMPLES = ("iris", "lenses")
-_SCORES = (
-    "balanced_accuracy",
-    "f1_macro",
-    "f1_weighted",
-    "matthews_corrcoef",
-    "cohen_kappa",
-    "roc_auc",
-    "neg_log_loss",
-)
 _MOST_COLUMNS_SHOWN = 300
 
 
@@ -92,6 +84,6 @@ def _page(visit: Visit, table: Table, mistake: Message | None = None) -> Respons
         runs=[run for run in visit.storage.runs() if run.table.id == table.id],
         choices=choices,
         algorithms=ALGORITHMS,
-        scores=_SCORES,
+        scores=[score.name for score in offered_scores()],
         uses=("feature", "ignored", *preview.SINGLE_USES),
     )

@@ -24,7 +24,7 @@ _KEY_STEPS, _KEY_STEP = 24, 5
 
 
 def heatmap_title(search: "Search", lang: Language) -> str:
-    title = say("plot.heatmap_title", lang, score=search.measure.title, folds=search.folds.description)
+    title = say("plot.heatmap_title", lang, score=search.scoring.title, folds=search.folds.description)
     return title[0].upper() + title[1:]
 
 
@@ -64,7 +64,7 @@ class _Plan:
 def heatmap_scene(search: "Search", lang: Language) -> Scene:
     axis, values = list(search.grid.axes.items())[-1]
     ticks, (row_title, names) = [setting_text(value, lang) for value in values], row_names(search, lang)
-    figures = [score_text(search.measure.shown(score)) for score in search.scores.tolist()]
+    figures = [score_text(search.scoring.shown(score)) for score in search.scores.tolist()]
     plan = _plan(len(names), ticks, figures, (search.best, search.chosen))
     left = MARGIN + 8 + max(text_width(name, _TICK_SIZE) for name in names)
     width = len(plan.bands[0]) * plan.cell_width
@@ -145,13 +145,13 @@ def _key(search: "Search", n_shown: int, top: float, width: float, lang: Languag
     scale: list[Shape] = []
     left, known = float(MARGIN), search.scores[~np.isnan(search.scores)]
     if len(known) and known.min() < known.max():
-        worst, best = (score_text(search.measure.shown(float(score))) for score in (known.min(), known.max()))
+        worst, best = (score_text(search.scoring.shown(float(score))) for score in (known.min(), known.max()))
         scale.append(Label(left, top + 14, worst, 11, "start", MUTED))
         left += text_width(worst, 11) + 6
         for step in range(_KEY_STEPS):
             scale.append(Box(left + step * _KEY_STEP, top + 5, _KEY_STEP + 0.5, 10, ramp(step / (_KEY_STEPS - 1))))
         left += _KEY_STEPS * _KEY_STEP + 6
-        meaning = say("plot.scale_loss" if search.measure.is_loss else "plot.scale", lang, best=best)
+        meaning = say("plot.scale_loss" if search.scoring.is_loss else "plot.scale", lang, best=best)
         scale.append(Label(left, top + 14, meaning, 11, "start", MUTED))
         left += text_width(meaning, 11) + 20
     if width < 900 and scale:

@@ -27,13 +27,13 @@ def sizes_scene(search: "Search", lang: Language) -> Scene:
     if not known.any():
         return Scene(_WIDTH, 60, [Label(_WIDTH / 2, 34, say("plot.no_scores", lang), colour=MUTED)])
     sizes, x_title = _sizes(search, lang)
-    scores = np.array([search.measure.shown(score) for score in search.scores.tolist()])
-    baseline, best = search.measure.shown(search.baseline), float(scores[search.best])
-    tie_limit = search.measure.shown(float(search.scores[search.best]) - search.standard_error)
+    scores = np.array([search.scoring.shown(score) for score in search.scores.tolist()])
+    baseline, best = search.scoring.shown(search.baseline), float(scores[search.best])
+    tie_limit = search.scoring.shown(float(search.scores[search.best]) - search.standard_error)
     frame = _frame(sizes, [*scores[known], tie_limit], baseline)
 
     upper, lower = sorted(frame.level(score)[0][1] for score in (best, tie_limit))
-    shapes = frame.shapes(x_title, search.measure.title.text(lang), x_step=1)
+    shapes = frame.shapes(x_title, search.scoring.title.text(lang), x_step=1)
     shapes.append(Box(frame.left, upper, frame.width, lower - upper, _BAND))
     lines, entries = _lines(search, frame, sizes, scores, lang)
     shapes += lines
@@ -58,7 +58,7 @@ def _sizes(search: "Search", lang: Language) -> tuple[Array, str]:
     limits = search.grid.axes.get("max_splits", ())
     if len(limits) > 1 and None not in limits:
         return np.array([cell["max_splits"] for cell in search.grid.params], float), say("scores.max_splits", lang)
-    return search.board.leaves, say("plot.mean_leaves", lang)
+    return search.mean_leaves, say("plot.mean_leaves", lang)
 
 
 def _frame(sizes: Array, scores: list[float], baseline: float) -> Frame:

@@ -12,7 +12,7 @@ from sapwood.plot.scene import MARGIN, Box, Label, Scene, Shape
 from sapwood.plot.text import shorten, text_width
 
 if TYPE_CHECKING:
-    from sapwood.validate.evaluation import Evaluation
+    from sapwood.validate.classes.evaluation import ClassEvaluation
 
 _MOST_WRITTEN, _MOST_CLASSES, _LONGEST_NAME = 30, 120, 190
 
@@ -22,7 +22,7 @@ def commonest(totals: Array, most: int) -> list[int]:
     return sorted(np.argsort(-totals, kind="stable")[:most].tolist())
 
 
-def confusion_scene(evaluation: "Evaluation", lang: Language) -> Scene:
+def confusion_scene(evaluation: "ClassEvaluation", lang: Language) -> Scene:
     totals = evaluation.confusion.sum(axis=1)
     shown = commonest(totals, _MOST_CLASSES)
     counts, written = evaluation.confusion[np.ix_(shown, shown)], len(shown) <= _MOST_WRITTEN

@@ -13,13 +13,13 @@ from sapwood.plot.scene import MARGIN, Label, Line, Point, Scene, Shape, legend
 from sapwood.plot.text import shorten
 
 if TYPE_CHECKING:
-    from sapwood.validate.evaluation import Evaluation, Roc
+    from sapwood.validate.classes.evaluation import ClassEvaluation, Roc
 
 _WIDTH, _SIDE, _MOST_NAMED, _MOST_CURVES = 540, 270, 7, 100
 _FINEST_STEP = 1 / 500
 
 
-def roc_scene(evaluation: "Evaluation", lang: Language) -> Scene:
+def roc_scene(evaluation: "ClassEvaluation", lang: Language) -> Scene:
     """Of many classes, those with the lowest AUC are named, as they are the ones to look into."""
     curves = evaluation.roc
     if not curves:

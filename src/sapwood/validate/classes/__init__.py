@@ -1,0 +1,1 @@
+"""Scores and evaluations that are about classes by nature."""
