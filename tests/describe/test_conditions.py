@@ -3,7 +3,7 @@ from datetime import date
 import polars as pl
 import pytest
 
-from sapwood.describe.conditions import branch_condition, branch_label, branch_values, route_notes
+from sapwood.describe.conditions import branch_label, branch_values, route_notes
 from tests.export import cases
 
 
@@ -38,7 +38,8 @@ def test_the_column_can_be_named_in_either_language():
 def test_a_route_that_the_note_would_misstate_is_on_its_edge():
     model = cases.fit(pl.DataFrame({"c": [1, 2, 3]}), [*"abb"], class_weight={"a": 9})
     assert branch_values(model, 1, "en") == ["< 1.5", "missing"]
-    assert (branch_condition(model, 1).missing, branch_condition(model, 1).saw_missing) == (True, False)
+    condition = model.tree.splits[0].condition(0)
+    assert (condition.missing, condition.saw_missing) == (True, False)
     assert route_notes(model, "en") == []
 
 

@@ -5,15 +5,16 @@ import polars as pl
 
 from sapwood.arrays import Array
 from sapwood.describe.sentence_column import sentence_column
-from sapwood.kernels.codes import SHARE, STOP
 from sapwood.language import Language, Message, say
 from sapwood.language.spelling import one_line
 from sapwood.model.model import Model
 from sapwood.model.prediction import first_detours
+from sapwood.model.splits import Fallback, Route
 from sapwood.model.values import Values
 
 _MOST_VALUES_NAMED = 5
 _MOST_COLUMNS_NAMED = 5
+_FATES: dict[Route, str] = {Fallback.STOP: "stopped", Fallback.SHARE: "shared"}
 _GAP = "\0"
 """Holds a value's place in a sentence. `one_line` keeps it out of column names."""
 
@@ -50,7 +51,7 @@ def note_column(model: Model, values: Values, table: pl.DataFrame, lang: Languag
 def _note(model: Model, node: int, value: str | None, lang: Language) -> str:
     split = model.tree.splits[node]
     route = split.missing if value is None else split.unseen
-    fate = {STOP: "stopped", SHARE: "shared"}.get(route, "with_blanks" if split.saw_missing else "with_most")
+    fate = _FATES.get(route, "with_blanks" if split.saw_missing else "with_most")
     column, then = one_line(model.columns[split.column].name), say(f"explain.{fate}", lang)
     key = "explain.missing" if value is None else "explain.unseen"
     return say(key, lang, column=column, value=value, node=node, fate=then)

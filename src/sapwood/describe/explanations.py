@@ -8,14 +8,14 @@ import numpy as np
 import polars as pl
 
 from sapwood.data.frames.features import encode_new
-from sapwood.describe.conditions import Condition, Path, describe, path_to
-from sapwood.describe.rules import join_conditions
+from sapwood.describe.conditions import Path, condition_text, join_conditions, path_to
 from sapwood.describe.sentence_column import sentence_column
-from sapwood.kernels.codes import LEVELS, SHARE
 from sapwood.language import Language, say
 from sapwood.language.spelling import one_line
+from sapwood.model.condition import Condition
 from sapwood.model.model import Model
 from sapwood.model.prediction import Predictions, first_detours, predict
+from sapwood.model.splits import Fallback, LevelSplit
 from sapwood.model.values import Values
 from sapwood.targets.classes.statistics import class_statistics
 from sapwood.targets.classes.summary import class_amounts
@@ -64,13 +64,13 @@ def _reason(model: Model, node: int, in_full: bool, memo: _Memo, lang: Language)
     conditions = []
     for condition in path_to(model, node, memo.paths).values():
         if (condition, in_full) not in memo.conditions:
-            memo.conditions[condition, in_full] = describe(model, condition, lang, in_full)
+            memo.conditions[condition, in_full] = condition_text(model, condition, lang, in_full)
         conditions.append(memo.conditions[condition, in_full])
     key, split = "explain.because" if conditions else "explain.no_splits", model.tree.splits.get(node)
     if split is not None:
-        lack = "explain.fits_no_branch" if split.test == LEVELS else "conditions.is_missing"
+        lack = "explain.fits_no_branch" if isinstance(split, LevelSplit) else "conditions.is_missing"
         conditions.append(say(lack, lang, column=one_line(model.columns[split.column].name)))
-        key = "explain.because_shared" if split.missing == SHARE else "explain.because_stopped"
+        key = "explain.because_shared" if split.missing == Fallback.SHARE else "explain.because_stopped"
     reason = say(key, lang, conditions=join_conditions(tuple(conditions), "conditions.and", lang))
     why = None if key == "explain.because_shared" else model.summary(node).caveat(lang)
     return reason if why is None else say("explain.with_why", lang, reason=reason, why=why)

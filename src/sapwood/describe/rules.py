@@ -11,9 +11,10 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from sapwood.columns import Level
-from sapwood.describe.conditions import Condition, Path, describe, left_unsaid, paths
+from sapwood.describe.conditions import Path, condition_text, join_conditions, paths, unstated
 from sapwood.language import Language, say
 from sapwood.language.spelling import count_rows, either, one_line, percent
+from sapwood.model.condition import Condition
 from sapwood.model.model import Model
 from sapwood.targets.classes.statistics import class_statistics
 
@@ -48,7 +49,7 @@ class Rule:
 def leaf_rules(model: Model, lang: Language) -> list[Rule]:
     """Return the rules in the order that the tree is read, left to right."""
     tree, word = model.tree, _cached_words(model, lang)
-    unsaid = cache(lambda condition: left_unsaid(model, condition))
+    unsaid = cache(lambda condition: unstated(model, condition))
     labels, totals = tree.statistics.answers.tolist(), tree.statistics.rows.tolist()
     rules = []
     for node, path in paths(model):
@@ -124,7 +125,7 @@ def _rule_lines(rule: Rule, lang: Language) -> Iterator[str]:
 
 
 def _cached_words(model: Model, lang: Language, in_full: bool = False) -> Callable[[Condition], str]:
-    return cache(lambda condition: describe(model, condition, lang, in_full))
+    return cache(lambda condition: condition_text(model, condition, lang, in_full))
 
 
 def _if_then(model: Model, conditions: tuple[str, ...], label: int, lang: Language) -> str:
@@ -132,14 +133,6 @@ def _if_then(model: Model, conditions: tuple[str, ...], label: int, lang: Langua
         return say("conditions.always", lang, answer=_answer(model, label))
     joined = join_conditions(conditions, "conditions.rule_and", lang)
     return say("conditions.rule", lang, conditions=joined, answer=_answer(model, label))
-
-
-def join_conditions(conditions: tuple[str, ...], key: str, lang: Language) -> str:
-    """Join with the catalogue's word `key`. Alternatives are bracketed, so that "a or b and c" has one reading."""
-    if len(conditions) == 1:
-        return conditions[0]
-    word = say("conditions.or", lang)
-    return say(key, lang).join(f"({each})" if word in each else each for each in conditions)
 
 
 def _answer(model: Model, label: int) -> str:

@@ -3,13 +3,13 @@
 from collections import deque
 from collections.abc import Iterator
 
-from sapwood.describe.conditions import branch_label, comparisons, route_notes
+from sapwood.describe.conditions import branch_label, route_notes
 from sapwood.errors import SapwoodError
-from sapwood.kernels.codes import CUT, LEVELS, SHARE, STOP
 from sapwood.language import Language, say
 from sapwood.language.spelling import amount, count_rows, one_line
+from sapwood.model.condition import comparison_signs
 from sapwood.model.model import Model
-from sapwood.model.splits import Split
+from sapwood.model.splits import CutSplit, Fallback, LevelSplit, Split
 from sapwood.targets.classes.statistics import class_statistics
 
 _DEEPEST_INDENT = 24
@@ -81,10 +81,12 @@ def view_text(model: Model, lang: Language) -> str:
 
 def _view_test(model: Model, split: Split, answer: str) -> str:
     column = model.columns[split.column]
-    name, rest = one_line(column.name), split.unseen if split.test == LEVELS else split.missing
-    if split.test == CUT:
-        tests = list(enumerate(f"{name}{sign}{column.spell(split.cut)}" for sign in comparisons(model.tree.inclusive)))
-    elif split.test == LEVELS:
+    name, rest = one_line(column.name), split.unseen
+    if isinstance(split, CutSplit):
+        tests = list(
+            enumerate(f"{name}{sign}{column.spell(split.cut)}" for sign in comparison_signs(model.tree.inclusive))
+        )
+    elif isinstance(split, LevelSplit):
         groups = [[_view_level(column.spell(value)) for value in group] for group in split.groups]
         tests = [
             (branch, f"{name}={group[0]}" if len(group) == 1 else f"{name} in {{{' '.join(group)}}}")
@@ -93,11 +95,12 @@ def _view_test(model: Model, split: Split, answer: str) -> str:
         ]
     else:
         tests = [(0, f"{name} is not missing")]
-    if split.missing != rest:
+    if isinstance(split.missing, int) and split.missing != rest:
         tests.append((split.missing, f"{name} is missing"))
     first = split.children.start + 1
     clauses = " elseif ".join(f"{test} then node {first + branch}" for branch, test in tests)
-    otherwise = {STOP: answer, SHARE: f"nodes {first} and {first + 1}"}.get(rest, f"node {first + rest}")
+    fallbacks = {Fallback.STOP: answer, Fallback.SHARE: f"nodes {first} and {first + 1}"}
+    otherwise = fallbacks[rest] if isinstance(rest, Fallback) else f"node {first + rest}"
     return f"if {clauses} else {otherwise}"
 
 

@@ -8,13 +8,12 @@ import numpy as np
 
 from sapwood.arrays import Array
 from sapwood.describe.arithmetic import gain_steps, impurity_name, impurity_sum, ratio_step
-from sapwood.describe.conditions import Path, branch_label, comparisons, describe, path_to
-from sapwood.describe.rules import join_conditions
-from sapwood.describe.wording import spell
+from sapwood.describe.conditions import Path, branch_label, condition_text, join_conditions, path_to, value_text
 from sapwood.kernels.split.criteria import CRITERIA
 from sapwood.language import Language, say
 from sapwood.language.spelling import count_rows, either, one_line
 from sapwood.learn.plan import MOST_ROWS_WORKED_IN_FULL
+from sapwood.model.condition import comparison_signs
 from sapwood.model.model import Model
 from sapwood.model.nodes import REASONS
 from sapwood.model.working import Candidate, Working
@@ -97,7 +96,7 @@ class _Sheet:
         self.impurities = CRITERIA[self.criterion].impurity.of(self.weights).tolist()
         self.weighted = not np.allclose(self.weights, class_statistics(model.tree.statistics).counts, rtol=1e-9, atol=0)
         self.paths: dict[int, Path] = {}
-        self.word = cache(lambda condition: describe(model, condition, lang))
+        self.word = cache(lambda condition: condition_text(model, condition, lang))
 
     def work(self, node: int) -> NodeWorking:
         model, lang, recorded = self.model, self.lang, self.model.working.get(node)
@@ -161,9 +160,11 @@ class _Sheet:
     def _split(self, found: Candidate) -> str:
         lang, column = self.lang, self.model.columns[found.column]
         if found.cut is not None:
-            text = f"{comparisons(self.model.tree.inclusive)[0]} {column.spell(found.cut)}"
+            text = f"{comparison_signs(self.model.tree.inclusive)[0]} {column.spell(found.cut)}"
         elif found.left:
-            text = say("working.against_rest", lang, values=self._some([spell(column, each) for each in found.left]))
+            text = say(
+                "working.against_rest", lang, values=self._some([value_text(column, each) for each in found.left])
+            )
         else:
             text = say(f"working.test_{found.test}", lang)
         if found.missing is None or found.test == "is_missing":

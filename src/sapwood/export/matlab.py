@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from sapwood.columns import Column, Level
-from sapwood.describe.conditions import branch_label, comparisons
+from sapwood.describe.conditions import branch_label
 from sapwood.errors import SapwoodError
 from sapwood.export.programs import about, class_shares, fill_template, tie_order
-from sapwood.kernels.codes import CUT
 from sapwood.language import Language, say
 from sapwood.language.spelling import one_line
+from sapwood.model.condition import comparison_signs
 from sapwood.model.model import Model
+from sapwood.model.splits import CutSplit, Fallback, LevelSplit, route_code
 
 _LONGEST_COMMENT = 80
 
@@ -28,11 +29,12 @@ def matlab_text(model: Model, lang: Language) -> str:
         listed="\n".join(
             f"{node} {_value(model.columns[split.column], value)} {branch}"
             for node, split in splits.items()
+            if isinstance(split, LevelSplit)
             for branch, group in enumerate(split.groups)
             for value in group
         ),
         shares="\n".join(f"{node} {k + 1} {share!r}" for node in answering for k, share in class_shares(tree, node)),
-        above=comparisons(tree.inclusive)[1],
+        above=comparison_signs(tree.inclusive)[1],
         wrong_count=_literal(say("export.matlab_wrong_count", lang, count=len(model.columns))),
         unreadable=_literal(say("export.matlab_unreadable", lang)),
     )
@@ -62,9 +64,10 @@ def _nodes(model: Model, lang: Language) -> Iterator[str]:
     for node, label in enumerate(tree.statistics.answers.tolist()):
         test = "0 0 0 0 0 -1 -1"
         if split := splits.get(node):
-            cut = _value(model.columns[split.column], split.cut) if split.test == CUT else 0
-            branches = f"{split.children.start} {len(split.children)} {split.missing} {split.unseen}"
-            test = f"{split.test} {places[split.column]} {cut} {branches}"
+            cut = _value(model.columns[split.column], split.cut) if isinstance(split, CutSplit) else 0
+            unseen = Fallback.STOP if tree.unseen_stops else split.missing
+            branches = f"{split.children.start} {len(split.children)} {route_code(split.missing)} {route_code(unseen)}"
+            test = f"{split.code} {places[split.column]} {cut} {branches}"
         edge = f"[{node}] {branch_label(model, node, lang, True)}" if node else "[0]"
         edge = edge if len(edge) <= _LONGEST_COMMENT else f"{edge[:_LONGEST_COMMENT]}..."
         yield f"{test} {label + 1} {weights[node]!r}  {_comment(edge)}"

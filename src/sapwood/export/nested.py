@@ -6,12 +6,11 @@ from typing import Any
 
 from sapwood.columns import Column
 from sapwood.errors import SapwoodError
-from sapwood.kernels.codes import CUT, LEVELS
 from sapwood.language import Language
 from sapwood.language.spelling import one_line
 from sapwood.learn.textbook import NOT_MISSING, cut_of
 from sapwood.model.model import Model
-from sapwood.model.splits import Split
+from sapwood.model.splits import CutSplit, LevelSplit, Split
 
 _DEEPEST_PRINTED = 99
 """Python reads brackets 200 deep, and a level takes two."""
@@ -41,15 +40,15 @@ def _nest(model: Model, finish: Callable[[Any], Any]) -> Any:
     built: list[Any] = [finish(model.classes[label]) for label in model.tree.statistics.answers.tolist()]
     for node, split in reversed(model.tree.splits.items()):
         column = model.columns[split.column]
-        keys = [*map(finish, _keys(column, split)), *[None] * (split.missing >= 0)]
+        keys = [*map(finish, _keys(column, split)), *[None] * isinstance(split.missing, int)]
         built[node] = {column.name: {key: built[child] for key, child in zip(keys, split.children, strict=True)}}
     return built[0]
 
 
 def _keys(column: Column, split: Split) -> list[Any]:
-    if split.test == CUT:
+    if isinstance(split, CutSplit):
         return [f"{sign} {column.spell(split.cut)}" for sign in ("<", ">=")]
-    if split.test != LEVELS:
+    if not isinstance(split, LevelSplit):
         return [NOT_MISSING]
     decode = column.decode if column.kind in ("number", "category") else column.spell
     keys = [decode(value) for group in split.groups for value in group]

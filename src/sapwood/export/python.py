@@ -4,12 +4,11 @@ import math
 from datetime import datetime
 
 from sapwood.columns import Level
-from sapwood.describe.conditions import comparisons
 from sapwood.export.programs import about, class_shares, fill_template
-from sapwood.kernels.codes import CUT, LEVELS, SHARE, STOP
 from sapwood.language import Language
+from sapwood.model.condition import comparison_signs
 from sapwood.model.model import Model
-from sapwood.model.splits import Split
+from sapwood.model.splits import CutSplit, Fallback, LevelSplit, Route, Split
 from sapwood.targets.classes.statistics import class_statistics
 
 
@@ -28,17 +27,17 @@ def python_text(model: Model, lang: Language) -> str:
         else "CLASSES",
         columns="\n".join(f"    {column.name!r}: {column.kind!r}," for column in columns),
         nodes="\n".join(f"    {node}: {text}," for node, text in enumerate(nodes)),
-        below=comparisons(model.tree.inclusive)[0],
+        below=comparison_signs(model.tree.inclusive)[0],
     )
 
 
 def _test(model: Model, node: int, split: Split) -> str:
     column, children = model.columns[split.column], split.children
     missing = f"missing={_route(model, node, split, split.missing)}"
-    if split.test == CUT:
+    if isinstance(split, CutSplit):
         cut = _literal(column.decode(split.cut))
         return f"Cut({column.name!r}, {cut}, below={children[0]}, above={children[1]}, {missing})"
-    if split.test != LEVELS:
+    if not isinstance(split, LevelSplit):
         return f"Known({column.name!r}, known={children[0]}, {missing})"
     pairs = zip(split.groups, children, strict=True)
     branches = ", ".join(f"{_literal(column.decode(value))}: {child}" for group, child in pairs for value in group)
@@ -46,10 +45,10 @@ def _test(model: Model, node: int, split: Split) -> str:
     return f"Match({column.name!r}, {{{branches}}}, otherwise={_route(model, node, split, split.unseen)}{blanks})"
 
 
-def _route(model: Model, node: int, split: Split, route: int) -> str:
-    if route == STOP:
+def _route(model: Model, node: int, split: Split, route: Route) -> str:
+    if route is Fallback.STOP:
         return f"STOP({_answer(model, node)})"
-    if route == SHARE:
+    if route is Fallback.SHARE:
         shares = zip(split.children, model.tree.shares[split.children].tolist(), strict=True)
         return f"SHARE({ {child: share for child, share in shares if share} })"
     return str(split.children[route])

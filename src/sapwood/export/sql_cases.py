@@ -8,8 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from sapwood.export.sql_tests import Tests
-from sapwood.kernels.codes import SHARE, STOP
-from sapwood.model.splits import Split
+from sapwood.model.splits import Fallback, Route, Split
 
 
 class _Part(NamedTuple):
@@ -32,7 +31,7 @@ def case_expression(tests: Tests, answers: Sequence[str]) -> str:
     """Return the expression that gives `answers[node]` for the node at which a row ends."""
     splits = tests.model.tree.splits
     parts = [_Part(node, answer, 0) for node, answer in enumerate(answers)]
-    outcomes: dict[int, list[tuple[int, _Part]]] = {}
+    outcomes: dict[int, list[tuple[Route, _Part]]] = {}
     for node, split in reversed(splits.items()):
         outcomes[node] = _outcomes(split, parts, node)
         parts[node] = _join(node, [part for _, part in outcomes[node]])
@@ -54,13 +53,13 @@ def case_expression(tests: Tests, answers: Sequence[str]) -> str:
     return "\n".join(lines)
 
 
-def _outcomes(split: Split, parts: list[_Part], node: int) -> list[tuple[int, _Part]]:
+def _outcomes(split: Split, parts: list[_Part], node: int) -> list[tuple[Route, _Part]]:
     """Return each route with what it leads to. The last is the one left for the rows that no other took."""
-    routes = [(branch, parts[child]) for branch, child in enumerate(split.children)]
-    if split.stops or split.missing == SHARE:
-        routes.append((STOP if split.stops else SHARE, parts[node]))
+    routes: list[tuple[Route, _Part]] = [(branch, parts[child]) for branch, child in enumerate(split.children)]
+    if split.stops or split.missing == Fallback.SHARE:
+        routes.append((Fallback.STOP if split.stops else Fallback.SHARE, parts[node]))
     # Of equals, the route of missing values is best left unsaid, since its condition is the longest.
-    rest = max(routes, key=lambda each: (each[1].nesting, each[0] < 0, each[0] == split.missing))
+    rest = max(routes, key=lambda each: (each[1].nesting, isinstance(each[0], Fallback), each[0] == split.missing))
     if rest[1].value is None:
         return [*(each for each in routes if each is not rest), rest]
     return [*(each for each in routes if each[1].value != rest[1].value), rest]
@@ -73,7 +72,7 @@ def _join(node: int, parts: list[_Part]) -> _Part:
     return _Part(node, None, max(rest.nesting, 1 + max(part.nesting for part in others)))
 
 
-def _clauses(tests: Tests, split: Split, outcomes: list[tuple[int, _Part]], place: _Place) -> Iterator[str | _Place]:
+def _clauses(tests: Tests, split: Split, outcomes: list[tuple[Route, _Part]], place: _Place) -> Iterator[str | _Place]:
     indent = _indent(place.depth)
     for route, part in outcomes[:-1]:
         condition = place.given + tests.takes(split, route)

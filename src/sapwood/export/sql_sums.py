@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from sapwood.errors import SapwoodError
 from sapwood.export.sql_tests import Tests
-from sapwood.kernels.codes import SHARE
-from sapwood.model.splits import Split
+from sapwood.model.splits import Fallback, Route, Split
 
 _LONGEST_SUM = 8
 """A longer one is bracketed in groups, since databases also limit the height of an expression."""
@@ -52,8 +51,8 @@ def _score(tests: Tests, shares: list[float], probabilities: list[float]) -> str
 
 def _choice(tests: Tests, split: Split, worth: dict[int, float], shares: list[float]) -> str:
     """Return the `worth` of the child that a row goes to, or their blend if it is shared."""
-    cases = [(child - split.children.start, value) for child, value in worth.items()]
-    cases.append((SHARE, sum(value * shares[child] for child, value in worth.items())))
+    cases: list[tuple[Route, float]] = [(child - split.children.start, value) for child, value in worth.items()]
+    cases.append((Fallback.SHARE, sum(value * shares[child] for child, value in worth.items())))
     clauses = (f"WHEN {tests.takes(split, route)} THEN {tests.speller.share(value)}" for route, value in cases)
     return f"CASE {' '.join(clauses)} ELSE 0 END"
 

@@ -2,11 +2,10 @@
 
 from functools import cache
 
-from sapwood.describe.conditions import comparisons
 from sapwood.export.sql_dialects import Speller
-from sapwood.kernels.codes import CUT, LEVELS
+from sapwood.model.condition import comparison_signs
 from sapwood.model.model import Model
-from sapwood.model.splits import Split
+from sapwood.model.splits import CutSplit, LevelSplit, Route, Split
 
 
 class Tests:
@@ -14,9 +13,9 @@ class Tests:
         self.model, self.speller = model, speller
         self._operands = {j: speller.operand(model.columns[j]) for j in model.tested_columns}
         self._value = cache(lambda j, value: speller.value(model.columns[j], value))
-        self._known: dict[tuple[int, int], str] = {}
+        self._known: dict[tuple[int, Route], str] = {}
 
-    def takes(self, split: Split, route: int) -> str:
+    def takes(self, split: Split, route: Route) -> str:
         """Return what is true of exactly the rows that take a branch, or that stop, or that are shared.
 
         For other rows it may be NULL, so it is never negated.
@@ -28,17 +27,17 @@ class Tests:
             self._known[key] = f"({' OR '.join(parts)})" if len(parts) > 1 else parts[0] if parts else "1 = 0"
         return self._known[key]
 
-    def _known_values(self, split: Split, route: int) -> list[str]:
+    def _known_values(self, split: Split, route: Route) -> list[str]:
         operand = self._operands[split.column]
-        if split.test == CUT:
-            signs = comparisons(self.model.tree.inclusive)
-            return [f"{operand} {signs[route]} {self._value(split.column, split.cut)}"] if route in (0, 1) else []
-        if split.test != LEVELS:
+        if isinstance(split, CutSplit):
+            signs = comparison_signs(self.model.tree.inclusive)
+            return [f"{operand} {signs[int(route)]} {self._value(split.column, split.cut)}"] if route in (0, 1) else []
+        if not isinstance(split, LevelSplit):
             return [f"{operand} IS NOT NULL"] * (route == 0)
         if split.unseen == route:
             values = [value for branch, group in enumerate(split.groups) if branch != route for value in group]
             return [self._among(split, values, "<>", "NOT IN") if values else f"{operand} IS NOT NULL"]
-        values = list(split.groups[route]) if route >= 0 else []
+        values = list(split.groups[route]) if isinstance(route, int) else []
         return [self._among(split, values, "=", "IN")] if values else []
 
     def _among(self, split: Split, values: list[float], for_one: str, for_many: str) -> str:

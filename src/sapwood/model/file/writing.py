@@ -17,6 +17,7 @@ from sapwood.limits import MAX_MODEL_BYTES
 from sapwood.model.file.format import FORMAT_VERSION, ModelFile, Node, Split
 from sapwood.model.model import Model
 from sapwood.model.nodes import REASONS
+from sapwood.model.splits import LevelSplit
 from sapwood.model.tree import Tree
 from sapwood.targets.classes.statistics import class_statistics
 from sapwood.version import __version__
@@ -93,7 +94,9 @@ def _nodes(tree: Tree) -> list[Node]:
 
 
 def _levels(tree: Tree, node: int, n_branches: int) -> list[list[Any]]:
-    return [list(map(_number, group)) for group in tree.splits[node].groups]
+    split = tree.splits[node]
+    assert isinstance(split, LevelSplit)
+    return [list(map(_number, group)) for group in split.groups]
 
 
 def _amounts(amounts: Array) -> list[Any]:
