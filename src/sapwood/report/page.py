@@ -25,7 +25,7 @@ from sapwood.validate.classes.evaluation import class_evaluation
 from sapwood.version import __version__
 
 if TYPE_CHECKING:
-    from sapwood.data.files.reading import Reading
+    from sapwood.data.files import Reading
     from sapwood.search.result import Search
     from sapwood.validate.classes.evaluation import ClassEvaluation
 

@@ -2,7 +2,7 @@ import itertools
 
 import pytest
 
-from sapwood.data.files import delimited
+from sapwood.data.files.formats.text import blocks
 
 
 @pytest.fixture
@@ -21,4 +21,4 @@ def save(tmp_path):
 @pytest.fixture
 def small_blocks(monkeypatch):
     """Make a short file behave as a long one does."""
-    monkeypatch.setattr(delimited, "BLOCK_BYTES", 300)
+    monkeypatch.setattr(blocks, "BLOCK_BYTES", 300)

@@ -15,7 +15,7 @@ from sapwood.app.records import Predictions, Run, said
 from sapwood.app.request_context import Visit
 from sapwood.app.storage import Gone, plain_name
 from sapwood.data.files import ReadOptions, TableWriter
-from sapwood.data.files.cells import as_text
+from sapwood.data.files.values.native import as_text
 from sapwood.errors import SapwoodError
 from sapwood.language import Message
 from sapwood.model.model import Model

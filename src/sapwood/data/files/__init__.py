@@ -1,14 +1,16 @@
 """Reading tables as people save them, and writing them back.
 
-Every format becomes a `Grid` of cells, so the rules for headers, types, missing words and identifiers are written once.
+A file passes through `formats` (bytes to cells), `layout` (where the table is) and `values` (each column's type), and
+ends in `training` or `new_table`. Every format becomes a `RawTable`, so the rules of the later stages are written once.
 """
 
-from sapwood.data.files.new import Batch, NewTable, read_new
+from sapwood.data.files.new_table import Batch, NewTable, read_new
 from sapwood.data.files.options import ReadOptions, Roles
-from sapwood.data.files.reading import ColumnReading, Reading
-from sapwood.data.files.sheets import fits_a_sheet
-from sapwood.data.files.training import TrainingTable, inspect_table, read_table, read_training
-from sapwood.data.files.writer import TableWriter, append_columns, write_table
+from sapwood.data.files.training.read import TrainingTable, inspect_table, read_table, read_training
+from sapwood.data.files.training.summary import ColumnReading, Reading
+from sapwood.data.files.writing.header import append_columns
+from sapwood.data.files.writing.workbook import fits_a_sheet
+from sapwood.data.files.writing.writer import TableWriter, write_table
 
 __all__ = [
     "Batch",

@@ -28,19 +28,13 @@ class ReadOptions:
     """How to read 01/02/03: "dmy", "mdy" or "ymd"."""
 
     def __post_init__(self) -> None:
-        _as_tuples(self, "names", "missing")
+        _store_as_tuples(self, "names", "missing")
         _check_choice("decimal", self.decimal, (".", ","))
         _check_choice("date-order", self.date_order, ("dmy", "mdy", "ymd"))
         if self.separator is not None:
-            separator = (SEPARATOR_NAMES | {"\\t": "\t"}).get(self.separator.lower(), self.separator)
-            if len(separator) != 1 or separator in '"\r\n':
-                raise SapwoodError("tables.bad_separator", value=self.separator, names=list(SEPARATOR_NAMES))
-            object.__setattr__(self, "separator", separator)
+            object.__setattr__(self, "separator", _separator_character(self.separator))
         if self.encoding is not None:
-            try:
-                "a".encode(self.encoding)
-            except (LookupError, ValueError):
-                raise SapwoodError("tables.unknown_encoding", value=self.encoding) from None
+            _check_encoding(self.encoding)
 
 
 @dataclass(frozen=True)
@@ -58,11 +52,11 @@ class Roles:
     """Orders the rows. Unlike `weight` and `group`, it remains a feature."""
 
     def __post_init__(self) -> None:
-        _as_tuples(self, "features", "ignore", "categorical")
+        _store_as_tuples(self, "features", "ignore", "categorical")
 
 
 @dataclass(frozen=True)
-class Expected:
+class ModelHints:
     """What a model knows that helps to read a new file, which may be too short to speak for itself."""
 
     names: tuple[str, ...] = ()
@@ -72,11 +66,20 @@ class Expected:
     unnamed: bool = False
     """Whether the model's own names were made up."""
 
+    @property
+    def words(self) -> tuple[str, ...]:
+        """What the file probably holds, by which its encoding can be judged."""
+        return self.names + self.levels
 
-def _as_tuples(options: object, *fields: str) -> None:
+
+def _store_as_tuples(options: object, *fields: str) -> None:
+    """Let a field be given as None, as one value or as several."""
     for field in fields:
-        value = getattr(options, field)
-        values = () if value is None else (value,) if isinstance(value, str | int | float) else value
+        values = getattr(options, field)
+        if values is None:
+            values = ()
+        elif isinstance(values, str | int | float):
+            values = (values,)
         object.__setattr__(options, field, tuple(map(str, values)))
 
 
@@ -84,3 +87,18 @@ def _check_choice(option: str, value: str | None, choices: tuple[str, ...]) -> N
     if value is not None and value not in choices:
         hint = suggestion("", [f"'{choice}'" for choice in choices])
         raise SapwoodError("tables.bad_option", option=option, value=value, hint=hint)
+
+
+def _separator_character(given: str) -> str:
+    spelt_out = SEPARATOR_NAMES | {"\\t": "\t"}
+    separator = spelt_out.get(given.lower(), given)
+    if len(separator) != 1 or separator in '"\r\n':
+        raise SapwoodError("tables.bad_separator", value=given, names=list(SEPARATOR_NAMES))
+    return separator
+
+
+def _check_encoding(encoding: str) -> None:
+    try:
+        "a".encode(encoding)
+    except (LookupError, ValueError):
+        raise SapwoodError("tables.unknown_encoding", value=encoding) from None

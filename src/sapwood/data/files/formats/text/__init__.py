@@ -1,0 +1,1 @@
+"""What the formats that are text need: encodings, separators and quoting."""

@@ -1,0 +1,52 @@
+"""Where a table starts: which rows are titles, which is the header, and which is the first row of data."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sapwood.data.files.layout.first_rows import FirstRows
+from sapwood.data.files.layout.header import RowKind, judge_row, row_of_known_names
+from sapwood.data.files.layout.second_header import is_second_header, merged_header, names_are_in_lower_row
+from sapwood.data.files.layout.titles import first_table_row
+from sapwood.data.files.options import ModelHints, ReadOptions
+from sapwood.data.files.raw_table import Row
+
+
+@dataclass(frozen=True)
+class TableStart:
+    """Rows count from 0, blank ones included."""
+
+    header: Row | None
+    """As typed."""
+    data_row: int
+    """The first row after the header."""
+    skipped: list[int]
+    """Rows before the data that hold titles or units."""
+    doubtful: bool = False
+    """Whether the header may be data."""
+
+
+def find_start(head: Sequence[Row], options: ReadOptions, hints: ModelHints) -> TableStart:
+    """Return the start of the table in a file whose first rows are `head`, at least one of which is not blank."""
+    first = FirstRows(head, options, hints)
+    named = row_of_known_names(first)
+    top = first_table_row(first) if named is None else named
+    kind = judge_row(first, top) if named is None else RowKind.HEADER
+    titles = [index for index in first.indices if index < top]
+
+    if kind is RowKind.DATA:
+        # A first row with many blanks is still data.
+        while titles and first.fits_data(titles[-1]):
+            top = titles.pop()
+        return TableStart(header=None, data_row=top, skipped=titles)
+
+    below = first.after(top)
+    if below is None or not is_second_header(first, below):
+        just_above = top - 1 if top - 1 in titles else None
+        header = merged_header(first, names=top, other=just_above)
+        return TableStart(header=header, data_row=top + 1, skipped=titles, doubtful=kind is RowKind.DOUBTFUL_HEADER)
+
+    if named is None and names_are_in_lower_row(first, top, below):
+        header = merged_header(first, names=below, other=top)
+        return TableStart(header=header, data_row=below + 1, skipped=[*titles, top])
+    header = merged_header(first, names=top, other=below)
+    return TableStart(header=header, data_row=below + 1, skipped=[*titles, below])

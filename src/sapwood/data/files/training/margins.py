@@ -1,0 +1,37 @@
+"""Columns that stand beside a table without being its data: remarks, a second table, or the index of a pandas frame."""
+
+import re
+
+from sapwood.data.files.raw_table import RawTable
+from sapwood.data.files.words import is_blank
+
+_WIDEST_SIDE_TABLE = 10
+_REMARKS = re.compile(r"(?i)(remarks?|notes?|comments?|memo|备注|備註|备注说明|说明|注释|附注)[ \d]*")
+
+
+def is_unnamed(table: RawTable, position: int) -> bool:
+    return table.has_header and is_blank(table.header[position])
+
+
+def is_pandas_index(table: RawTable, position: int) -> bool:
+    return table.names[position].startswith("__index_level_")  # pandas puts it last in a Parquet file.
+
+
+def is_margin(table: RawTable, position: int) -> bool:
+    """Return whether a column is mostly blank, and is unnamed, a closing remark, or part of a table alongside."""
+    if position in table.side_columns and _has_side_table(table):
+        return True
+    from_here_on = range(position, len(table.names))
+    is_closing_remark = all(_REMARKS.fullmatch(table.names[other]) for other in from_here_on)
+    return (is_closing_remark or is_unnamed(table, position)) and _is_mostly_blank(table, position)
+
+
+def _has_side_table(table: RawTable) -> bool:
+    if not 1 < len(table.side_columns) <= _WIDEST_SIDE_TABLE:
+        return False
+    return all(_is_mostly_blank(table, position) for position in table.side_columns)
+
+
+def _is_mostly_blank(table: RawTable, position: int) -> bool:
+    n_blank = sum(is_blank(row[position]) for row in table.sample)
+    return 2 * n_blank > len(table.sample)

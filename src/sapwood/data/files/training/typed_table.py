@@ -1,0 +1,60 @@
+"""Loading a whole table, with a type for every column."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from sapwood.data.files.content import explain_os_errors
+from sapwood.data.files.formats.detection import open_table
+from sapwood.data.files.options import ModelHints, ReadOptions, Roles
+from sapwood.data.files.raw_table import RawTable
+from sapwood.data.files.training.roles import RolePositions, find_roles
+from sapwood.data.files.values.category_columns import declared_category_column, label_column
+from sapwood.data.files.values.columns import RawColumn, TypedColumn
+from sapwood.data.files.values.conventions import Conventions
+from sapwood.data.files.values.inference import infer_column
+from sapwood.disk import AnyPath
+
+
+@dataclass
+class TypedTable:
+    raw: RawTable
+    roles: RolePositions
+    conventions: Conventions
+    columns: list[TypedColumn]
+    lines: pl.Series
+    """Where each row is in the file."""
+
+    @property
+    def n_rows(self) -> int:
+        return self.lines.len()
+
+    @property
+    def target(self) -> TypedColumn:
+        assert self.roles.target is not None
+        return self.columns[self.roles.target]
+
+
+def load_table(source: AnyPath, options: ReadOptions, roles: Roles, guess_target: bool = True) -> TypedTable:
+    with explain_os_errors(source):
+        raw = open_table(source, options, ModelHints())
+        positions = find_roles(raw, roles, guess_target)
+        keep_as_text = set(positions.categorical)
+        if positions.target is not None:
+            keep_as_text.add(positions.target)
+        *untyped, lines = raw.load(keep_as_text)
+    raw.check_height(lines.len())
+
+    conventions = Conventions(raw)
+    columns = []
+    untyped.reverse()
+    for position, name in enumerate(raw.names):
+        # Popped, so that each column's text is freed as soon as it is typed.
+        column = RawColumn(name=name, values=untyped.pop(), lines=lines, conventions=conventions)
+        if position == positions.target:
+            columns.append(label_column(column))
+        elif position in positions.categorical:
+            columns.append(declared_category_column(column))
+        else:
+            columns.append(infer_column(column))
+    return TypedTable(raw=raw, roles=positions, conventions=conventions, columns=columns, lines=lines)
