@@ -13,8 +13,8 @@ import sapwood
 from sapwood import TreeClassifier, TreeSearchCV
 from sapwood.kernels.grow import growth
 from sapwood.kernels.predict import routing
-from sapwood.kernels.records import Sorter
 from sapwood.kernels.runtime import interpreted, is_interpreting
+from sapwood.kernels.split.scratch import Sorter
 from sapwood.kernels.split.sorting import sort_span
 
 PROBE = """

@@ -1,1 +1,1 @@
-"""All compiled code. It imports nothing else of ours, and loads Numba only when a kernel first runs compiled."""
+"""All compiled code. It imports none of our logic, and loads Numba only when a kernel first runs compiled."""

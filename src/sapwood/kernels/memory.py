@@ -11,10 +11,18 @@ from typing import Any
 
 import numpy as np
 
-from sapwood.arrays import Array
+from sapwood.arrays import Array, Record
 from sapwood.kernels.runtime import compiled_as, inlined
 
-LAYOUT = np.dtype([("address", np.int64), ("stride", np.int64), ("width", np.int64)])
+LAYOUT = np.dtype(
+    [
+        ("address", np.int64),  # Of the column's first value.
+        ("stride", np.int64),  # Bytes from one row's value to the next.
+        ("width", np.int64),  # Bytes in a value: 8 for float64, 4 for float32.
+    ]
+)
+_PREFETCH_DISTANCE = 24
+"""Rows."""
 
 
 def _loader(type_name: str) -> Callable[[], Callable[..., Any]]:
@@ -67,7 +75,8 @@ def _prefetcher() -> Callable[..., Any]:
     @intrinsic
     def hint(_: Any, address: Any) -> Any:
         def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
-            pointer, number = builder.inttoptr(arguments[0], ir.IntType(8).as_pointer()), ir.IntType(32)
+            pointer = builder.inttoptr(arguments[0], ir.IntType(8).as_pointer())
+            number = ir.IntType(32)
             signature = ir.FunctionType(ir.VoidType(), [pointer.type, number, number, number])
             function = builder.module.declare_intrinsic("llvm.prefetch", [pointer.type], signature)
             builder.call(function, [pointer, number(0), number(3), number(1)])  # To read, to keep, as data.
@@ -92,12 +101,19 @@ def address_of(array: Array, row: int) -> int:
 @inlined
 def row_ahead(rows: Array, place: int) -> int:
     """Return the row that a loop now at `place` will reach by the time a prefetch has arrived."""
-    return wide(rows[at(min(place + 24, rows.size - 1))])
+    return wide(rows[at(min(place + _PREFETCH_DISTANCE, rows.size - 1))])
 
 
 @inlined
-def read(address: int, stride: int, width: int, row: int) -> float:
-    """Return a row's value in the column that the three fields of a `LAYOUT` describe."""
+def locate(layout: Record) -> tuple[int, int, int]:
+    """Copy a `LAYOUT` record for `read`. A loop would fetch the record's own fields again after every store."""
+    return layout["address"], layout["stride"], layout["width"]
+
+
+@inlined
+def read(location: tuple[int, int, int], row: int) -> float:
+    """Return a row's value in one column."""
+    address, stride, width = location
     if width == 8:
         return _float64_at(address + row * stride)
     return _float32_at(address + row * stride)

@@ -1,7 +1,8 @@
-"""The codes and records that the growing kernels share.
+"""The records that Python hands to the growing kernels, and the nodes that it gets back.
 
 All weights are multiples of one power of two (`quantum`), small enough that every sum of them is exact. So it does
-not matter in what order rows are added, or whether a total was counted or found by subtraction.
+not matter in what order rows are added, or whether a total was counted or found by subtraction. A *gain* is in weight
+times impurity. A flag is an integer, 0 or 1. Codes are in `codes.py`.
 """
 
 from typing import NamedTuple
@@ -10,134 +11,105 @@ import numpy as np
 
 from sapwood.arrays import Array
 
-MAX_EXHAUSTIVE_LEVELS = 10
+FLOAT = np.float64
+INT = np.int64
+
 MASK_BITS = 62
+"""How many columns or levels can have a bit in one integer."""
 NO_GAIN_FOUND = -1e300
 """Finite, so that it can be subtracted from itself."""
 
-TOTAL, POOL, MISSING, LEFT = range(4)
-"""The rows of `Scratch.sums`. `POOL` is what the two sides of a cut share between them."""
-WEIGHT, SIZE, INFORMATION = range(3)
-"""A vector of sums holds the weight of each of the node's `k` classes, then these, at `k + WEIGHT` and so on.
-`SIZE` is what leaf limits count: rows, or weight for C4.5. `INFORMATION` is weight times entropy."""
+COLUMN = np.dtype(
+    [
+        ("gap", FLOAT),  # A cut needs its two neighbouring values to be more than this apart.
+        ("method", INT),  # `BY_CUT`, `BY_SUBSET`, `BY_VALUE` or `BY_DECLARED_VALUE`.
+        ("first_bin", INT),  # Where its bins begin in a histogram's line.
+        ("n_bins", INT),  # The last is for missing values. 0 if its histogram is not to be used.
+        ("exact", INT),  # Flag: each bin holds one value.
+        ("level_start", INT),  # Where its span of `Scratch.level_values` and `level_branches` begins.
+        ("n_declared", INT),  # Under `BY_DECLARED_VALUE`, its number of branches.
+        ("averaged", INT),  # Flag: its gain counts towards the average that a gain ratio must reach.
+    ]
+)
+"""How one tree treats one column."""
 
-
-def _record(floats: str = "", integers: str = "") -> np.dtype:
-    return np.dtype([(name, np.float64) for name in floats.split()] + [(name, np.int64) for name in integers.split()])
-
-
-BINNING = _record("low scale", "first_bin n_bins exact steps")
-"""A column's bins, the last for missing values. `exact`: each other bin holds one value. One bin: not binned."""
-
-COLUMN = _record("gap", "method first_bin n_bins exact level_start n_declared averaged")
-"""How one tree treats a column. `n_bins` is 0 if its histogram is not to be used. A cut needs more than `gap`."""
-
-RULES = _record(
-    "min_leaf min_weight quantum rows_per_class key_unit",
-    "criterion missing_policy zero_gain gain_ratio declared_classes thorough order max_splits max_depth min_split "
-    "defer_below most_levels",
+RULES = np.dtype(
+    [
+        # From the settings and the table.
+        ("criterion", INT),  # The `code` of one of `CRITERIA`.
+        ("min_leaf", FLOAT),  # The least size of a leaf: rows, or weight if `weights_are_rows`.
+        ("min_weight", FLOAT),  # The least weight of a leaf.
+        ("quantum", FLOAT),  # Every weight is a multiple of this.
+        ("key_unit", FLOAT),  # The queue counts gains in whole units of this.
+        ("rows_per_statistic", FLOAT),  # What a pass over one line of a histogram costs, in rows sorted.
+        ("most_levels", INT),  # The most values that one split can list.
+        ("thorough", INT),  # Flag: find every column's true best cut, even where it cannot win.
+        ("declared_classes", INT),  # What `least_side_share` is divided by.
+        # From the `Recipe`, which explains each.
+        ("missing_policy", INT),
+        ("splits_without_gain", INT),
+        ("gain_tie", FLOAT),
+        ("ranks_by_gain_ratio", INT),
+        ("charges_for_cuts", INT),
+        ("weights_are_rows", INT),
+        ("size_slack", FLOAT),
+        ("least_side_share", FLOAT),
+        # Limits, which may change from one call to the next.
+        ("order", INT),  # `BEST_FIRST`, `BY_LAYER` or `DEPTH_FIRST`.
+        ("max_splits", INT),  # Growth ends after this many.
+        ("max_depth", INT),  # A node at this depth is a leaf. The root's is 0.
+        ("min_split", INT),  # The least size of a node that may be split.
+        ("defer_below", INT),  # A node of fewer rows is left for another thread.
+    ]
 )
 
-PROGRESS = _record("", "n_roots n_planted n_nodes n_levels n_queued n_splits n_free_slots n_working rows_needed")
-
-NODE = _record(
-    "low cut gain working_budget average_gain",
-    "start end depth layer key searched first_child branches test column missing saw_missing level_start level_count "
-    "slot reason constant",
+GROWN_NODE = np.dtype(
+    [
+        ("start", INT),  # Its rows are `Rows.entries[start:end]`.
+        ("end", INT),
+        ("depth", INT),  # 0 for the root.
+        ("reason", INT),  # `SPLIT`, or why it is a leaf so far.
+        ("first_child", INT),  # 0 until its children are made. They are consecutive.
+        # Its place in the queue.
+        ("layer", INT),  # The lower goes first.
+        ("key", INT),  # Within a layer, the higher goes first: its gain or a limit on it, in `key_unit`s.
+        # Its search.
+        ("searched", INT),  # Flag: the fields of its best split are filled.
+        ("slot", INT),  # Its place in `Growth.histograms`; 0 if it keeps none.
+        ("constant", INT),  # A bit for each of the first columns that holds one value here, and so in all below.
+        ("working_budget", FLOAT),  # How many nodes of its subtree may keep their candidates.
+        ("average_gain", FLOAT),  # Per unit of weight. Filled only where columns rank by gain ratio.
+        # Its best split.
+        ("gain", FLOAT),  # `NO_GAIN_FOUND` if no split is allowed.
+        ("test", INT),  # `LEAF` if no split is worth making; else `CUT`, `LEVELS` or `IS_MISSING`.
+        ("column", INT),  # The place of the column that it tests.
+        ("branches", INT),  # How many children it makes.
+        ("low", FLOAT),  # The largest value that goes left.
+        ("cut", FLOAT),  # The smallest value that goes right.
+        ("missing", INT),  # The branch of a missing value, or `STOP` or `SHARE`.
+        ("saw_missing", INT),  # Flag: some row here lacks the column.
+        ("level_start", INT),  # Its span of `Growth.level_values` and `level_branches`.
+        ("level_count", INT),
+    ]
 )
-"""`start` and `end` bound its rows. `low` and `cut` are the values on the two sides of the gap that a cut falls in.
-`constant` has a bit for each of the first columns that is known to hold one value here, and so in all below."""
-
-FOUND = _record(
-    "gain low high left_weight split_information penalty",
-    "test missing saw_missing branches level_count n_cuts rough bounded may_win passed_over left_mask",
-)
-"""A column's best split of the node being searched. `rough`: found among bin edges alone.
-`bounded`: only the bins that could beat the other columns were opened. `may_win`: some bin might."""
-
-SCOPE = _record("min_size min_weight gap tolerance", "k criterion by_weight")
-"""Facts of the node being searched. It has `k` classes."""
 
 
-class Table(NamedTuple):
-    """The training table. `weights` is empty if all are 1, and `codes` if nothing is binned."""
+class BinnedTable(NamedTuple):
+    """The training table."""
 
     layout: Array
-    labels: Array
+    """A `LAYOUT` record for each column: where the user's values lie."""
+    y: Array
+    """Each row's target. Only `statistics.observe` looks inside."""
     weights: Array
+    """Each row's weight; empty if all are 1."""
     codes: Array
+    """Each value's bin, rows by columns; empty if nothing is binned."""
     first_bins: Array
+    """The columns' `first_bin`, side by side for the loop that counts histograms."""
     edges: Array
+    """The lowest value of every bin; NaN for the bins of missing values."""
     columns: Array
+    """A `COLUMN` record for each."""
     xlogx: Array
-
-
-class Rows(NamedTuple):
-    """The rows of all nodes, each node's together. `shares` holds each entry's weight where rows can be shared."""
-
-    entries: Array
-    shares: Array
-    spare_entries: Array
-    spare_shares: Array
-    branches: Array
-    bounds: Array
-    branch_weights: Array
-    bin_branches: Array
-
-
-class Growth(NamedTuple):
-    """A tree in the making. `totals[node]` holds class weights and, if the table is weighted, class row counts."""
-
-    rules: Array
-    progress: Array
-    nodes: Array
-    totals: Array
-    level_values: Array
-    level_branches: Array
-    queue: Array
-    split_order: Array
-    histograms: Array
-    free_slots: Array
-    working_nodes: Array
-    working: Array
-
-
-class Sorter(NamedTuple):
-    """Items are put in the `loose` arrays and come out, ascending by value, in the others."""
-
-    values: Array
-    items: Array
-    loose_values: Array
-    loose_items: Array
-    keys: Array
-    buckets: Array
-
-
-class Scratch(NamedTuple):
-    """Space for searching one node.
-
-    `present` lists its classes and `local` gives each class's place in that list. `weights` is by row, as they
-    stand at this node. `running[g]` sums the first `g` groups (bins or levels) of the column in hand.
-    """
-
-    scope: Array
-    present: Array
-    local: Array
-    weights: Array
-    sums: Array
-    running: Array
-    group_values: Array
-    group_bins: Array
-    cursors: Array
-    found: Array
-    found_values: Array
-    found_branches: Array
-
-
-class Orderings(NamedTuple):
-    """Space for ordering a column's levels: one order and one position a class, and two vectors over classes."""
-
-    orders: Array
-    positions: Array
-    axes: Array
-    moved: Array
+    """`x log2 x` for the small whole numbers."""

@@ -15,12 +15,14 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, Generic, ParamSpec, TypeVar
 
+from sapwood.kernels.numba_internals import UNDOCUMENTED_OPTIONS, key_cache_on
+
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # No `fastmath`: it makes NaN, our missing value, equal to itself.
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS = {"error_model": "numpy", **UNDOCUMENTED_OPTIONS}
 _seconds_to_interpret = ContextVar("seconds_to_interpret", default=0.0)
 _lock = threading.Lock()
 _unregistered: list[Callable[[], object]] = []
@@ -39,10 +41,12 @@ class kernel(Generic[Arguments, Result]):
 
     def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
         if _seconds_to_interpret.get() <= 0:
-            return (self.dispatcher or self._load())(*args)
+            dispatcher = self.dispatcher or self._load()
+            return dispatcher(*args)
         start = time.thread_time()
         result = self.function(*args, **kwargs)
-        _seconds_to_interpret.set(_seconds_to_interpret.get() - (time.thread_time() - start))
+        spent = time.thread_time() - start
+        _seconds_to_interpret.set(_seconds_to_interpret.get() - spent)
         return result
 
     def _load(self) -> Any:
@@ -50,10 +54,10 @@ class kernel(Generic[Arguments, Result]):
 
         with _lock:
             while _unregistered:
-                _unregistered.pop()()
+                register = _unregistered.pop()
+                register()
             if self.dispatcher is None:
-                # Numba names cache files by this, and would otherwise miss a change to a callee in another file.
-                self.function.__qualname__ = f"{self.function.__name__}_{_source_digest()}"
+                key_cache_on(self.function, _source_digest())
                 try:
                     self.dispatcher = numba.njit(cache=True, nogil=True, **_OPTIONS)(self.function)
                 except RuntimeError:  # No folder that could hold the cache is writable.

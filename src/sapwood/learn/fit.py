@@ -5,28 +5,26 @@ from functools import partial
 
 import msgspec
 
+from sapwood.arrays import Array
 from sapwood.data.dataset import Dataset
 from sapwood.learn import c45
 from sapwood.learn.build_tree import build_tree
-from sapwood.learn.plan import make_plan
+from sapwood.learn.grower import Grown
+from sapwood.learn.plan import Plan, make_plan
 from sapwood.learn.pruning import prune
 from sapwood.learn.subtrees import grow_whole
-from sapwood.learn.working import take_notes, working_budget
+from sapwood.learn.working import keep_working, working_budget
 from sapwood.model.model import Model
+from sapwood.model.tree import Tree
 from sapwood.options.table import Settings
 from sapwood.threads import run_one
 
 
 def fit_model(dataset: Dataset, settings: Settings, threads: int = 1) -> Model:
     dataset.bins(threads)
-    plan, n_columns = make_plan(dataset, settings, thorough=True), len(dataset.columns)
-    grown = grow_whole(plan, working_budget(n_columns), threads)
-    if plan.recipe.ranks_by_gain_ratio:
-        tree, origins = run_one(lambda: c45.prune(c45.collapse(grown, plan), plan, settings), threads, dataset.n_cells)
-    else:
-        tree, origins = build_tree(grown, plan)
-        tree, kept = prune(tree, settings)
-        origins = origins[kept]
+    plan = make_plan(dataset, settings, thorough=True)
+    grown = grow_whole(plan, working_budget(len(dataset.columns)), threads)
+    tree, origins = _pruned_tree(grown, plan, threads)
     return Model(
         tree=tree,
         columns=dataset.columns,
@@ -34,16 +32,24 @@ def fit_model(dataset: Dataset, settings: Settings, threads: int = 1) -> Model:
         settings=settings,
         named_columns=dataset.named_columns,
         source=dataset.source,
-        recorded_working=take_notes(grown, origins, plan),
+        recorded_working=keep_working(grown, origins, plan),
     )
+
+
+def _pruned_tree(grown: Grown, plan: Plan, threads: int) -> tuple[Tree, Array]:
+    """Return the finished tree, and for each of its nodes the place of its record in `grown`."""
+    if plan.recipe.prunes_by_estimated_errors:
+        return run_one(lambda: c45.prune(c45.collapse(grown, plan), plan, plan.settings), threads, plan.dataset.n_cells)
+    tree, origins = build_tree(grown, plan)
+    tree, kept = prune(tree, plan.settings)
+    return tree, origins[kept]
 
 
 def prune_model(model: Model) -> Model:
     """Prune a fitted model by its own settings, which have been tightened since."""
     tree, kept = prune(model.tree, model.settings)
-    working = [
-        msgspec.structs.replace(model.working[old], node=new)
-        for new, old in enumerate(kept.tolist())
-        if old in model.working
-    ]
+    working = []
+    for new, old in enumerate(kept.tolist()):
+        if old in model.working:
+            working.append(msgspec.structs.replace(model.working[old], node=new))
     return replace(model, tree=tree, recorded_working=partial(tuple, working))

@@ -7,103 +7,157 @@ import numpy as np
 
 from sapwood.arrays import Array
 from sapwood.data.dataset import Dataset
-from sapwood.kernels import codes, records
-from sapwood.kernels.codes import BY_CUT, BY_DECLARED_VALUE, BY_VALUE
-from sapwood.kernels.records import Table
+from sapwood.kernels.codes import BY_CUT, BY_DECLARED_VALUE, BY_VALUE, SHARE_OUT, TIE
+from sapwood.kernels.records import COLUMN, RULES, BinnedTable
 from sapwood.kernels.split.criteria import CRITERIA
 from sapwood.learn.weighting import Weighting, weigh
-from sapwood.options.algorithms import ALGORITHMS, Recipe
+from sapwood.options.algorithms import Recipe
 from sapwood.options.table import Settings
+from sapwood.targets.classes.target import Classes
 
 MOST_ROWS_WORKED_IN_FULL = 1000
 """Up to here the working shows every column's true best cut, which on a larger table would slow the fit."""
 _MANY_LEVELS = 0.3
 """C4.5 leaves a column with this many levels a row out of its average gain."""
-_C45_GAP, _C45_NARROW = 1e-5, 1e-3
-"""C4.5 cuts only between values more than the gap apart. We spare narrow columns, which that would leave unused."""
-_EXACT_BIN_COST, _INEXACT_BIN_COST = 0.2, 0.25
-"""What one bin of one class costs at a node, in rows sorted."""
+_NARROW = 1e-3
+"""A column that spans no more than this is spared the recipe's `least_gap`, which would leave it unused."""
+_EXACT_BIN_COST = 0.2
+"""What one bin of one statistic costs at a node, in rows sorted."""
+_INEXACT_BIN_COST = 0.25
+"""The same where the bin must also be bounded."""
+_RULES_OF_RECIPE = (
+    "splits_without_gain",
+    "gain_tie",
+    "ranks_by_gain_ratio",
+    "charges_for_cuts",
+    "weights_are_rows",
+    "size_slack",
+    "least_side_share",
+)
 
 
 @dataclass(frozen=True)
 class Plan:
     dataset: Dataset
     settings: Settings
-    recipe: Recipe
     weighting: Weighting
-    table: Table
+    table: BinnedTable
     rules: Array
+    """One `RULES` record. The grower fills in its limits."""
     level_room: Array
     """By column, the most levels that a node can hold, with one more for missing values. 0 where it is cut."""
     declared_levels: dict[int, Array]
+    """For each column that is split `BY_DECLARED_VALUE`, the levels that get a branch."""
     shares_rows: bool
+    """Whether some row will go down several branches."""
+
+    @property
+    def recipe(self) -> Recipe:
+        return self.settings.recipe
 
 
 def make_plan(dataset: Dataset, settings: Settings, rows: Array | None = None, thorough: bool = False) -> Plan:
-    """Plan a tree on some `rows` exactly as if they were the whole table."""
-    recipe, bins, weighting = ALGORITHMS[settings.algorithm], dataset.bins(), weigh(dataset, settings, rows)
-    rows = weighting.rows
-    columns = np.zeros(len(dataset.columns), records.COLUMN)
-    level_room, declared = np.zeros(len(columns), np.int64), {}
+    """Plan a tree on some `rows` exactly as if they were the whole table. `thorough` is for the sake of its working."""
+    recipe = settings.recipe
+    bins = dataset.bins()
+    weighting = weigh(dataset, settings, rows)
+    columns, level_room, declared_levels = _plan_columns(dataset, recipe, weighting.rows)
+    _use_bins(columns, bins.columns, recipe)
+
+    rules = _make_rules(dataset, settings, weighting)
+    rules["thorough"] = thorough and len(weighting.rows) <= MOST_ROWS_WORKED_IN_FULL
+    rules["most_levels"] = level_room.max()
+    rules["rows_per_statistic"] = _rows_per_statistic(columns, bins.columns)
+
+    table = BinnedTable(
+        layout=dataset.values.layout,
+        y=dataset.y,
+        weights=weighting.weights,
+        codes=bins.codes,
+        first_bins=columns["first_bin"].astype(np.uint32),
+        edges=bins.edges,
+        columns=columns,
+        xlogx=_xlogx(),
+    )
+    return Plan(
+        dataset=dataset,
+        settings=settings,
+        weighting=weighting,
+        table=table,
+        rules=rules,
+        level_room=level_room,
+        declared_levels=declared_levels,
+        shares_rows=recipe.missing == SHARE_OUT and _has_missing_values(dataset),
+    )
+
+
+def _plan_columns(dataset: Dataset, recipe: Recipe, rows: Array) -> tuple[Array, Array, dict[int, Array]]:
+    """Decide how each column is split. Return the `COLUMN` records, `level_room` and `declared_levels`."""
+    columns = np.zeros(len(dataset.columns), COLUMN)
+    level_room = np.zeros(len(columns), np.int64)
+    declared_levels = {}
     for j, column in enumerate(dataset.columns):
-        if column.kind == "category":
-            columns["method"][j], level_room[j] = recipe.categories, len(column.levels) + 1
+        if not column.is_ordered:
+            columns["method"][j] = recipe.categories
+            level_room[j] = len(column.levels) + 1
             if recipe.categories == BY_DECLARED_VALUE:
-                declared[j] = _declared_levels(dataset, j, rows)
-                columns["n_declared"][j] = len(declared[j])
+                declared_levels[j] = _declared_levels(dataset, j, rows)
+                columns["n_declared"][j] = len(declared_levels[j])
         elif recipe.most_values_branched and _has_few_values(dataset, j, rows, recipe.most_values_branched):
-            columns["method"][j], level_room[j] = BY_VALUE, recipe.most_values_branched + 1
-        elif recipe.ranks_by_gain_ratio and _spans_more_than(dataset.values.column(j), rows, _C45_NARROW):
-            columns["gap"][j] = _C45_GAP
+            columns["method"][j] = BY_VALUE
+            level_room[j] = recipe.most_values_branched + 1
+        elif recipe.least_gap and not _is_narrow(dataset.values.column(j), rows):
+            columns["gap"][j] = recipe.least_gap
     columns["level_start"] = level_room.cumsum() - level_room
+
     if recipe.ranks_by_gain_ratio:
-        few_levels = columns["n_declared"] < _MANY_LEVELS * len(rows)
-        columns["averaged"] = few_levels | (not few_levels.any())
+        has_few_levels = columns["n_declared"] < _MANY_LEVELS * len(rows)
+        columns["averaged"] = has_few_levels if has_few_levels.any() else True
+    return columns, level_room, declared_levels
 
-    binning = bins.columns
-    # Only a search for the one best cut can use bins of several values; C4.5 must also count all the cuts.
-    usable = (binning["n_bins"] > 1) & (
-        (binning["exact"] > 0) | ((columns["method"] == BY_CUT) & (not recipe.ranks_by_gain_ratio))
-    )
-    columns["first_bin"], columns["exact"], columns["n_bins"] = (
-        binning["first_bin"],
-        binning["exact"],
-        usable * binning["n_bins"],
-    )
 
-    shares_rows = recipe.missing == codes.SHARE_OUT and any(
-        np.isnan(dataset.values.column(j)).any() for j in range(len(columns))
-    )
-    first_bins = binning["first_bin"].astype(np.uint32)
-    table = Table(
-        dataset.values.layout, dataset.y, weighting.weights, bins.codes, first_bins, bins.edges, columns, _xlogx()
-    )
-    rules = np.zeros(1, records.RULES)
+def _use_bins(columns: Array, binning: Array, recipe: Recipe) -> None:
+    """Only a search for the one best cut can use bins of several values. Charging for cuts must count them all."""
+    suits_search = binning["exact"] > 0
+    if not recipe.charges_for_cuts:
+        suits_search |= columns["method"] == BY_CUT
+    columns["n_bins"] = np.where(suits_search & (binning["n_bins"] > 1), binning["n_bins"], 0)
+    columns["first_bin"] = binning["first_bin"]
+    columns["exact"] = binning["exact"]
+
+
+def _make_rules(dataset: Dataset, settings: Settings, weighting: Weighting) -> Array:
+    recipe = settings.recipe
+    rules = np.zeros(1, RULES)
     rule = rules[0]
-    rule["criterion"], rule["missing_policy"] = CRITERIA[settings.criterion].code, recipe.missing
-    rule["zero_gain"], rule["gain_ratio"] = recipe.splits_without_gain, recipe.ranks_by_gain_ratio
-    rule["min_leaf"], rule["quantum"] = settings.min_samples_leaf, weighting.quantum
-    rule["key_unit"], rule["most_levels"] = weighting.total * codes.TIE, level_room.max()
+    for name in _RULES_OF_RECIPE:
+        rule[name] = getattr(recipe, name)
+    rule["missing_policy"] = recipe.missing
+    rule["criterion"] = CRITERIA[settings.criterion].code
+    rule["min_leaf"] = settings.min_samples_leaf
     rule["min_weight"] = (settings.min_weight_fraction_leaf or 0) * weighting.total
-    rule["thorough"] = thorough and len(rows) <= MOST_ROWS_WORKED_IN_FULL
-    rule["rows_per_class"] = _rows_per_class(binning, usable)
-    if recipe.ranks_by_gain_ratio:
-        rule["declared_classes"] = getattr(dataset.target, "n_declared", None) or np.count_nonzero(dataset.totals(rows))
-    return Plan(dataset, settings, recipe, weighting, table, rules, level_room, declared, shares_rows)
+    rule["quantum"] = weighting.quantum
+    rule["key_unit"] = weighting.total * TIE
+    if recipe.least_side_share and isinstance(dataset.target, Classes):
+        rule["declared_classes"] = dataset.target.n_declared or np.count_nonzero(dataset.totals(weighting.rows))
+    return rules
 
 
-def _rows_per_class(binning: Array, usable: Array) -> float:
-    n_usable = np.count_nonzero(usable)
-    if 8 * n_usable < len(usable):
+def _rows_per_statistic(columns: Array, binning: Array) -> float:
+    """Every column is counted into a histogram, so one that serves few of them is never worth making."""
+    n_usable = np.count_nonzero(columns["n_bins"])
+    if 8 * n_usable < len(columns):
         return np.inf
-    return float(binning["n_bins"] @ np.where(binning["exact"], _EXACT_BIN_COST, _INEXACT_BIN_COST)) / n_usable
+    bin_costs = np.where(binning["exact"], _EXACT_BIN_COST, _INEXACT_BIN_COST)
+    return float(binning["n_bins"] @ bin_costs) / n_usable
 
 
 def _declared_levels(dataset: Dataset, j: int, rows: Array) -> Array:
     if j in dataset.declared_columns:
         return np.arange(len(dataset.columns[j].levels), dtype=np.float64)
-    found = dataset.values.column(j)[rows]
-    return np.flatnonzero(np.bincount(found[found >= 0].astype(np.intp))).astype(np.float64)
+    codes = dataset.values.column(j)[rows]
+    counts = np.bincount(codes[codes >= 0].astype(np.intp))
+    return np.flatnonzero(counts).astype(np.float64)
 
 
 def _has_few_values(dataset: Dataset, j: int, rows: Array, limit: int) -> bool:
@@ -111,11 +165,25 @@ def _has_few_values(dataset: Dataset, j: int, rows: Array, limit: int) -> bool:
     if binning["exact"] and 0 < binning["n_bins"] <= limit + 1:
         return True
     column = dataset.values.column(j)
-    return all(np.count_nonzero(~np.isnan(np.unique(column[some]))) <= limit for some in (rows[:200], rows))
+    # The first rows nearly always settle it.
+    for some in (rows[:200], rows):
+        distinct = np.unique(column[some])
+        if np.count_nonzero(~np.isnan(distinct)) > limit:
+            return False
+    return True
 
 
-def _spans_more_than(column: Array, rows: Array, width: float) -> bool:
-    return any(np.fmax.reduce(column[some]) > float(np.fmin.reduce(column[some])) + width for some in (rows[:50], rows))
+def _is_narrow(column: Array, rows: Array) -> bool:
+    # The first rows nearly always settle it.
+    for some in (rows[:50], rows):
+        values = column[some]
+        if np.fmax.reduce(values) > float(np.fmin.reduce(values)) + _NARROW:
+            return False
+    return True
+
+
+def _has_missing_values(dataset: Dataset) -> bool:
+    return any(np.isnan(dataset.values.column(j)).any() for j in range(len(dataset.columns)))
 
 
 @cache

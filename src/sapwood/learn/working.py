@@ -1,24 +1,25 @@
-"""Keeps the grower's notes on each node's candidates, and words them as `Working` when someone asks."""
+"""Keeps the grower's records of each node's candidates, and turns them into `Working` when someone asks."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Literal
 
 import numpy as np
+from msgspec.structs import replace
 
 from sapwood.arrays import Array, Record
 from sapwood.columns import Column
-from sapwood.kernels import codes, records
-from sapwood.kernels.codes import CUT, IS_MISSING, LEAF
+from sapwood.kernels.codes import BY_SUBSET, CUT, IS_MISSING, LEAF, OWN_BRANCH
+from sapwood.kernels.records import MASK_BITS, NO_GAIN_FOUND
 from sapwood.kernels.split.criteria import CRITERIA
 from sapwood.learn.build_tree import place_cuts
 from sapwood.learn.cuts import FAR, place_cut
 from sapwood.learn.grower import Grown
 from sapwood.learn.plan import Plan
 from sapwood.model.working import Candidate, Working
-from sapwood.options.algorithms import ALGORITHMS
 from sapwood.options.table import Settings
 
-_MOST_NODES, _MOST_CANDIDATES = 300, 5000
+_MOST_NODES = 300
+_MOST_CANDIDATES = 5000
 
 
 def working_budget(n_columns: int) -> int:
@@ -27,13 +28,14 @@ def working_budget(n_columns: int) -> int:
 
 
 @dataclass(frozen=True)
-class Notes:
-    """One line for each node of the final tree that has working. It holds none of the table."""
+class WorkingRecords:
+    """The arrays have one line for each node of the final tree that has working. They hold none of the table."""
 
     nodes: Array
-    records: Array
-    weights: Array
-    found: Array
+    """Its number in that tree."""
+    grown_nodes: Array
+    statistics: Array
+    candidates: Array
     columns: tuple[Column, ...]
     settings: Settings
 
@@ -41,56 +43,110 @@ class Notes:
         return [self._working(line) for line in range(len(self.nodes))]
 
     def _working(self, line: int) -> Working:
-        record, found, weights = self.records[line], self.found[line], self.weights[line]
-        whole, by_ratio = float(weights.sum()), ALGORITHMS[self.settings.algorithm].ranks_by_gain_ratio
-        winner = int(record["column"]) if record["test"] != LEAF else None
-        valid = np.flatnonzero(found["gain"] > records.NO_GAIN_FOUND)
-        merit = found["gain"] / whole
-        if by_ratio:
-            merit[valid] /= np.maximum(found["split_information"][valid], 1e-300)
-        tolerance = codes.C45_TIE if by_ratio else codes.TIE
-        tied = (np.abs(merit - merit[winner or 0]) <= tolerance) & (found["passed_over"] == 0)
-        beaten = found["gain"] < found["gain"].max() - 4 * tolerance * whole
-        candidates = tuple(
-            self._candidate(j, found[j], whole, winner not in (None, j) and bool(tied[j]), bool(beaten[j]))
-            for j in valid.tolist()
+        recipe = self.settings.recipe
+        grown_node = self.grown_nodes[line]
+        statistics = self.statistics[line]
+        records = self.candidates[line]
+        whole = float(statistics.sum())
+        winner = None if grown_node["test"] == LEAF else int(grown_node["column"])
+
+        offered = np.flatnonzero(records["gain"] > NO_GAIN_FOUND)
+        tied = self._tied_with(winner, records, offered, whole)
+        beaten = records["gain"] < records["gain"].max() - 4 * recipe.gain_tie * whole
+        candidates = [self._candidate(j, records[j], whole, bool(tied[j]), bool(beaten[j])) for j in offered.tolist()]
+        return Working(
+            node=int(self.nodes[line]),
+            weights=tuple(statistics.tolist()),
+            impurity=float(CRITERIA[self.settings.criterion].impurity.of(statistics)),
+            candidates=tuple(candidates),
+            winner=winner,
+            average_gain=float(grown_node["average_gain"]) if recipe.ranks_by_gain_ratio else None,
         )
-        average = float(record["average_gain"]) if by_ratio else None
-        node_impurity = float(CRITERIA[self.settings.criterion].impurity.of(weights))
-        return Working(int(self.nodes[line]), tuple(weights.tolist()), node_impurity, candidates, winner, average)
 
-    def _candidate(self, j: int, found: Record, whole: float, tied: bool, beaten: bool) -> Candidate:
-        column, recipe = self.columns[j], ALGORITHMS[self.settings.algorithm]
-        details: dict[str, Any] = {"tied": tied, "near_best": beaten and bool(found["bounded"])}
-        if found["test"] == CUT:
-            low, high = float(found["low"]), float(found["high"])
-            cut = high if found["rough"] else low if recipe.ranks_by_gain_ratio else place_cut(low, high, column.kind)
-            details |= {"test": "cut", "cut": min(max(cut, -FAR), FAR)}
-        elif found["test"] == IS_MISSING:
-            details["test"] = "is_missing"
-        elif recipe.categories == codes.BY_SUBSET:
-            details["test"] = "subset"
-            if len(column.levels) <= records.MASK_BITS:
-                details["left"] = tuple(level for level in range(len(column.levels)) if found["left_mask"] >> level & 1)
-        else:
-            details["test"] = "each_value"
-        if found["saw_missing"] and found["missing"] >= 0:
-            own_branch = recipe.missing == codes.OWN_BRANCH
-            details["missing"] = "own_branch" if own_branch else "right" if found["missing"] else "left"
+    def _tied_with(self, winner: int | None, records: Array, offered: Array, whole: float) -> Array:
+        """Flag the other columns that are as good as the winner."""
+        recipe = self.settings.recipe
+        if winner is None:
+            return np.zeros(len(records), np.bool_)
+        merit = records["gain"] / whole
         if recipe.ranks_by_gain_ratio:
-            details["penalty"], details["below_average"] = float(found["penalty"] / whole), bool(found["passed_over"])
-            details["split_information"] = float(found["split_information"])
-        return Candidate(column=j, gain=max(0.0, float(found["gain"] / whole)), **details)
+            merit[offered] /= np.maximum(records["split_information"][offered], 1e-300)
+        tied = (np.abs(merit - merit[winner]) <= recipe.gain_tie) & (records["passed_over"] == 0)
+        tied[winner] = False
+        return tied
+
+    def _candidate(self, j: int, record: Record, whole: float, tied: bool, beaten: bool) -> Candidate:
+        column = self.columns[j]
+        test = self._test(record)
+        candidate = Candidate(
+            column=j,
+            test=test,
+            gain=max(0.0, float(record["gain"] / whole)),
+            cut=self._cut(record, column) if test == "cut" else None,
+            left=_left_levels(record, column) if test == "subset" else None,
+            missing=self._missing_side(record),
+            tied=tied,
+            near_best=beaten and bool(record["bounded"]),
+        )
+        if self.settings.recipe.charges_for_cuts:
+            candidate = replace(candidate, penalty=float(record["penalty"] / whole))
+        if self.settings.recipe.ranks_by_gain_ratio:
+            split_information = float(record["split_information"])
+            candidate = replace(
+                candidate, split_information=split_information, below_average=bool(record["passed_over"])
+            )
+        return candidate
+
+    def _test(self, record: Record) -> Literal["cut", "subset", "each_value", "is_missing"]:
+        if record["test"] == CUT:
+            return "cut"
+        if record["test"] == IS_MISSING:
+            return "is_missing"
+        return "subset" if self.settings.recipe.categories == BY_SUBSET else "each_value"
+
+    def _cut(self, record: Record, column: Column) -> float:
+        if record["rough"]:
+            cut = float(record["high"])
+        elif self.settings.recipe.cuts_at_values:
+            cut = float(record["low"])
+        else:
+            cut = place_cut(float(record["low"]), float(record["high"]), column.kind)
+        return min(max(cut, -FAR), FAR)
+
+    def _missing_side(self, record: Record) -> Literal["left", "right", "own_branch"] | None:
+        if not record["saw_missing"] or record["missing"] < 0:
+            return None
+        if self.settings.recipe.missing == OWN_BRANCH:
+            return "own_branch"
+        return "right" if record["missing"] else "left"
 
 
-def take_notes(grown: Grown, origins: Array, plan: Plan) -> Notes:
+def _left_levels(record: Record, column: Column) -> tuple[int, ...] | None:
+    if len(column.levels) > MASK_BITS:
+        return None
+    mask = int(record["left_mask"])
+    return tuple(level for level in range(len(column.levels)) if (mask >> level) & 1)
+
+
+def keep_working(grown: Grown, origins: Array, plan: Plan) -> WorkingRecords:
     """`origins` gives each node of the final tree its place in `grown`."""
     line_of = np.full(len(grown.nodes), -1)
     line_of[grown.working_nodes] = np.arange(len(grown.working_nodes))
     nodes = np.flatnonzero(line_of[origins] >= 0)
     places = origins[nodes]
-    found = grown.working.take(line_of[places], axis=0)
-    if plan.recipe.ranks_by_gain_ratio:
-        is_cut = (found["test"] == CUT) & (found["gain"] > records.NO_GAIN_FOUND)
-        found["low"][is_cut] = place_cuts(np.nonzero(is_cut)[1], found["low"][is_cut], found["high"][is_cut], plan)
-    return Notes(nodes, grown.nodes.take(places), grown.totals[places, 0], found, plan.dataset.columns, plan.settings)
+    candidates = grown.working.take(line_of[places], axis=0)
+
+    if plan.recipe.cuts_at_values:
+        # Placing such a cut needs the table, so it cannot wait.
+        is_cut = (candidates["test"] == CUT) & (candidates["gain"] > NO_GAIN_FOUND)
+        _, columns = np.nonzero(is_cut)
+        candidates["low"][is_cut] = place_cuts(columns, candidates["low"][is_cut], candidates["high"][is_cut], plan)
+
+    return WorkingRecords(
+        nodes=nodes,
+        grown_nodes=grown.nodes.take(places),
+        statistics=grown.totals[places, 0],
+        candidates=candidates,
+        columns=plan.dataset.columns,
+        settings=plan.settings,
+    )

@@ -25,17 +25,16 @@ class Values:
     def __init__(self, source: Array | Sequence[Array]) -> None:
         self.source: Array | list[Array]
         if isinstance(source, np.ndarray):
-            self.source = matrix = _readable(source)
-            self.n_rows = len(matrix)
-            fields = _offsets(matrix.shape[1], matrix.strides, matrix.itemsize).copy()
-            fields[::3] += matrix.ctypes.data
-            self.layout = fields.view(LAYOUT)
+            self.source = _readable(source)
+            self.n_rows = len(self.source)
+            self.layout = _matrix_layout(self.source)
         else:
-            self.source = columns = [_readable(column) for column in source]
-            self.n_rows = len(columns[0])
-            if any(column.shape != (self.n_rows,) for column in columns):
+            self.source = [_readable(column) for column in source]
+            self.n_rows = len(self.source[0])
+            if any(column.shape != (self.n_rows,) for column in self.source):
                 raise ValueError("Columns differ in length.")
-            self.layout = np.array([(each.ctypes.data, each.strides[0], each.itemsize) for each in columns], LAYOUT)
+            fields = [(column.ctypes.data, column.strides[0], column.itemsize) for column in self.source]
+            self.layout = np.array(fields, LAYOUT)
 
     @classmethod
     def blank(cls, n_rows: int, n_columns: int) -> "Values":
@@ -53,7 +52,10 @@ class Values:
         """Return a number that all but surely changes if the owner of the memory edits or reorders it."""
         arrays = [self.source] if isinstance(self.source, np.ndarray) else self.source
         step = max(1, self.n_rows // 64)
-        return hash(tuple((int(each.view(f"u{each.itemsize}").sum()), each[::step].tobytes()) for each in arrays))
+        # The sum of the bits tells of an edit, and the sample of a new order.
+        sums = [int(array.view(f"u{array.itemsize}").sum()) for array in arrays]
+        samples = [array[::step].tobytes() for array in arrays]
+        return hash((*sums, *samples))
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Addresses mean nothing in a copy or in another process.
@@ -64,6 +66,13 @@ class Values:
 
 def _readable(array: Array) -> Array:
     return array if array.dtype in _READABLE else array.astype(np.float64)
+
+
+def _matrix_layout(matrix: Array) -> Array:
+    """Plain integers, three a column, are quicker to fill than records. The prediction of one row feels that."""
+    fields = _offsets(matrix.shape[1], matrix.strides, matrix.itemsize).copy()
+    fields[::3] += matrix.ctypes.data
+    return fields.view(LAYOUT)
 
 
 @lru_cache(maxsize=8)

@@ -130,7 +130,7 @@ class Search:
     @cached_property
     def _recorded(self) -> list[SharedTree]:
         cells, dataset = self.grid.cells, self._table_as_searched()
-        tasks = families(cells, dataset.target.n_statistics)
+        tasks = families(cells, dataset.target)
         by_family = run_all(
             lambda each: list(record(dataset, cells, each)), tasks, self.threads, dataset.n_cells * len(tasks)
         )

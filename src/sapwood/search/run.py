@@ -73,15 +73,9 @@ class _Rounds:
         dataset, folds = self.runner.shared
         n_folds = n_folds or len(folds)
         numbers: dict[Settings, int] = {}
-        cell_numbers = [
-            numbers.setdefault(same_trees(cell, dataset.target.n_statistics), len(numbers)) for cell in grid.cells
-        ]
+        cell_numbers = [numbers.setdefault(same_trees(cell, dataset.target), len(numbers)) for cell in grid.cells]
         cells = list(numbers)
-        tasks = [
-            Task(fold, cells, family)
-            for family in families(cells, dataset.target.n_statistics)
-            for fold in range(n_folds)
-        ]
+        tasks = [Task(fold, cells, family) for family in families(cells, dataset.target) for fold in range(n_folds)]
         self.n_planned += len(tasks)
         self._report(0)
         results = self.runner.run(tasks, lambda: self._report(1))

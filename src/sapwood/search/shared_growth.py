@@ -1,24 +1,30 @@
 """Grows the fewest trees that serve a list of cells.
 
-A node's best split does not depend on any limit but the leaf size. So one grower serves every size, depth, parent
-size, alpha and confidence that goes with one criterion and leaf size.
+Each option's `Stage` tells what its values can share. Cells that agree in the options that act on splitting are a
+*family*, and one grower serves them all.
 """
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 
 import msgspec
 import numpy as np
 
 from sapwood.arrays import Array
 from sapwood.data.dataset import Dataset
+from sapwood.kernels.split.criteria import CRITERIA
 from sapwood.learn import c45
 from sapwood.learn.build_tree import build_tree
-from sapwood.learn.grower import UNLIMITED, Grower
-from sapwood.learn.plan import make_plan
-from sapwood.learn.pruning import stand_ins
+from sapwood.learn.grower import UNLIMITED, Grower, Grown
+from sapwood.learn.plan import Plan, make_plan
+from sapwood.learn.pruning import answering_nodes
 from sapwood.model.tree import Tree
-from sapwood.options.table import Settings
+from sapwood.options.table import AXES, OPTIONS, Settings, Stage
+from sapwood.targets.target import Target
+
+_AXES_OF = {stage: attrgetter(*(name for name in AXES if OPTIONS[name].stage is stage)) for stage in Stage}
+"""For each stage, what gives a cell's values of the options that act in it."""
 
 
 @dataclass(frozen=True)
@@ -35,49 +41,61 @@ class SharedTree:
         if self.answering_nodes is None:
             return np.array([self.tree.n_leaves])
         kept = self.answering_nodes == np.arange(len(self.tree))
-        n_splits = np.count_nonzero(kept[:, self.tree.first_child[~self.tree.is_leaf]], axis=1)
+        first_children = self.tree.first_child[~self.tree.is_leaf]
+        n_splits = np.count_nonzero(kept[:, first_children], axis=1)
         return np.count_nonzero(kept, axis=1) - n_splits
 
 
-def same_trees(cell: Settings, n_classes: int) -> Settings:
-    """With two classes, twoing is Gini."""
-    return msgspec.structs.replace(cell, criterion="gini") if cell.criterion == "twoing" and n_classes <= 2 else cell
+def same_trees(cell: Settings, target: Target) -> Settings:
+    """Return the settings that stand for all that grow the trees of `cell`."""
+    twin = CRITERIA[cell.criterion].for_two_classes
+    if twin is not None and target.n_statistics <= 2:
+        return msgspec.structs.replace(cell, criterion=twin)
+    return cell
 
 
-def families(cells: Sequence[Settings], n_classes: int) -> list[list[int]]:
+def families(cells: Sequence[Settings], target: Target) -> list[list[int]]:
     """Group the cells that one grower serves."""
-    return _grouped(
-        cells, range(len(cells)), lambda cell: (same_trees(cell, n_classes).criterion, cell.min_samples_leaf)
-    )
+    standing_for = [same_trees(cell, target) for cell in cells]
+    return _agreeing_in(Stage.SPLITTING, standing_for, range(len(cells)))
 
 
 def record(
     dataset: Dataset, cells: Sequence[Settings], family: list[int], rows: Array | None = None
 ) -> Iterator[SharedTree]:
     """Yield trees, grown on `rows`, that between them serve every cell of one family."""
-    sizes = [cells[i].max_splits for i in family]
-    limited = [size for size in sizes if size is not None]
-    largest = msgspec.structs.replace(cells[family[0]], max_splits=max(limited) if len(limited) == len(sizes) else None)
-    plan = make_plan(dataset, largest, rows)
-    grower = Grower(plan)
-    for members in _grouped(cells, family, lambda cell: (cell.max_depth, cell.min_samples_split)):
-        if plan.shares_rows and grower.growth.progress[0]["n_planted"]:
-            grower = Grower(plan)  # Shared rows overwrite those of finished nodes, which so cannot be grown further.
-        limits = msgspec.structs.replace(cells[members[0]], max_splits=largest.max_splits)
-        grown = grower.grow(limits, ordered=bool(limited))
-        if plan.recipe.ranks_by_gain_ratio:
-            collapsed = c45.collapse(grown, plan)
-            for member in members:
-                yield SharedTree(c45.prune(collapsed, plan, cells[member])[0], [member], None)
-            continue
-        tree, origins = build_tree(grown, plan)
-        ranks = np.full(len(grown.nodes), UNLIMITED)
-        ranks[grown.split_order] = np.arange(len(grown.split_order))
-        yield SharedTree(tree, members, stand_ins(tree, ranks[origins], [cells[i] for i in members])[0])
+    sizes = [cells[place].max_splits for place in family]
+    limits = [size for size in sizes if size is not None]
+    largest = max(limits) if len(limits) == len(sizes) else None
+    plan = make_plan(dataset, msgspec.structs.replace(cells[family[0]], max_splits=largest), rows)
+
+    grower = Grower.from_root(plan)
+    for members in _agreeing_in(Stage.STOPPING, cells, family):
+        if not grower.can_grow:
+            grower = Grower.from_root(plan)
+        grown = grower.grow(msgspec.structs.replace(cells[members[0]], max_splits=largest), ordered=bool(limits))
+        yield from _pruned_for(members, cells, grown, plan)
 
 
-def _grouped(cells: Sequence[Settings], places: Sequence[int], key: Callable[[Settings], Hashable]) -> list[list[int]]:
-    groups: dict[Hashable, list[int]] = {}
+def _pruned_for(members: list[int], cells: Sequence[Settings], grown: Grown, plan: Plan) -> Iterator[SharedTree]:
+    if plan.recipe.prunes_by_estimated_errors:
+        # Raising a subtree moves rows, so these trees are not parts of one.
+        collapsed = c45.collapse(grown, plan)
+        for member in members:
+            tree, _ = c45.prune(collapsed, plan, cells[member])
+            yield SharedTree(tree, [member], None)
+        return
+
+    tree, origins = build_tree(grown, plan)
+    ranks = np.full(len(grown.nodes), UNLIMITED)
+    ranks[grown.split_order] = np.arange(len(grown.split_order))
+    answering, _ = answering_nodes(tree, ranks[origins], [cells[member] for member in members])
+    yield SharedTree(tree, members, answering)
+
+
+def _agreeing_in(stage: Stage, cells: Sequence[Settings], places: Sequence[int]) -> list[list[int]]:
+    values_of = _AXES_OF[stage]
+    groups: dict[object, list[int]] = {}
     for place in places:
-        groups.setdefault(key(cells[place]), []).append(place)
+        groups.setdefault(values_of(cells[place]), []).append(place)
     return list(groups.values())

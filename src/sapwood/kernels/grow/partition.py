@@ -1,20 +1,23 @@
-"""Deals a node's rows out to its branches."""
+"""Sends a node's rows down its branches, and sums them there."""
 
 import math
 
 from sapwood.arrays import Array, Record
 from sapwood.kernels.codes import SHARE
-from sapwood.kernels.memory import at, read, wide
+from sapwood.kernels.grow.state import Rows
+from sapwood.kernels.memory import at, locate, read, wide
 from sapwood.kernels.predict.routing import UNPLACED, branch_of
-from sapwood.kernels.records import Rows, Table
+from sapwood.kernels.records import BinnedTable
 from sapwood.kernels.runtime import inlined, step
+from sapwood.kernels.statistics import add_row, observe
 
 _ROWS_WORTH_CODES = 1024
 _STRADDLES = -1
+"""In place of a bin's branch: its rows must be asked one by one."""
 
 
 @step
-def deal(
+def partition(
     node: Record,
     start: int,
     end: int,
@@ -22,24 +25,30 @@ def deal(
     level_values: Array,
     level_branches: Array,
     quantum: float,
-    table: Table,
+    table: BinnedTable,
     rows: Rows,
 ) -> int:
-    """Deal the entries from `start` to `end` out by the node's test, keeping their order, into the place from `to`.
+    """Part the entries from `start` to `end` by the node's test, keeping their order, into the place from `to`.
 
     Branch `b` then lies between `bounds[b]` and `bounds[b + 1]`, and rows that stop at the node come after the last.
     Return where they all end. If that is past the end of `entries`, nothing has been moved.
     """
-    entries, n_branches, bounds = rows.entries[start:end], node["branches"], rows.bounds
+    entries = rows.entries[start:end]
     branches = rows.branches[: entries.size]
+    bounds = rows.bounds
+    n_branches = node["branches"]
     _choose_branches(node, entries, branches, level_values, level_branches, table, rows.bin_branches)
+
     if n_branches == 2 and not rows.shares.size and to + entries.size <= rows.entries.size:
+        # A row that stops has branch 2. Bits, unlike comparisons, let this loop be vectorised.
         any_stop = 0
         for i in range(branches.size):
             any_stop |= branches[i] & 2
         if not any_stop:
-            bounds[0], bounds[1] = to, to + _deal_in_two(entries, branches, rows.entries[to:], rows.spare_entries)
-            bounds[2] = bounds[3] = to + entries.size
+            bounds[0] = to
+            bounds[1] = to + _part_in_two(entries, branches, rows.entries[to:], rows.spare_entries)
+            bounds[2] = to + entries.size
+            bounds[3] = to + entries.size
             return to + entries.size
 
     # Counted one place up, each bound serves as its branch's cursor, and so ends as the next branch's start.
@@ -52,10 +61,15 @@ def deal(
     if n_shared:
         _weigh_branches(branches, rows.shares[start:end], rows.branch_weights[: n_branches + 1])
         cursors[n_branches] = 0
-    bounds[0] = filled = to
+
+    bounds[0] = to
+    filled = to
     for branch in range(n_branches + 1):
-        size = cursors[branch] + (n_shared if n_shared and rows.branch_weights[branch] > 0 else 0)
-        cursors[branch], filled = filled, filled + size
+        size = cursors[branch]
+        if n_shared and rows.branch_weights[branch] > 0:
+            size += n_shared
+        cursors[branch] = filled
+        filled += size
     if filled > rows.entries.size:
         return filled
 
@@ -63,7 +77,8 @@ def deal(
     for i in range(entries.size):
         spare[i] = entries[i]
     if rows.shares.size:
-        _move_with_shares(start, branches, n_branches if n_shared else -1, quantum, rows)
+        shared_branch = n_branches if n_shared else -1
+        _move_with_shares(start, branches, shared_branch, quantum, rows)
         return filled
     for i in range(entries.size):
         rows.entries[at(cursors[branches[i]])] = spare[i]
@@ -72,12 +87,15 @@ def deal(
 
 
 @inlined
-def _deal_in_two(entries: Array, branches: Array, target: Array, spare: Array) -> int:
+def _part_in_two(entries: Array, branches: Array, target: Array, spare: Array) -> int:
     """The usual case, in half the time. `target` may begin where `entries` does. Return how many go left."""
     n_left = 0
     for i in range(entries.size):
-        row, branch = entries[i], wide(branches[i])
-        target[at(n_left)] = spare[at(i - n_left)] = row
+        # Each row is written to both sides and kept on one, so that there is no jump to mispredict.
+        row = entries[i]
+        branch = wide(branches[i])
+        target[at(n_left)] = row
+        spare[at(i - n_left)] = row
         n_left += 1 - branch
     for i in range(entries.size - n_left):
         target[at(n_left + i)] = spare[i]
@@ -91,13 +109,12 @@ def _choose_branches(
     branches: Array,
     level_values: Array,
     level_branches: Array,
-    table: Table,
+    table: BinnedTable,
     bin_branches: Array,
 ) -> None:
     """Write each row's branch. A large node reads the compact bin codes, and a value only where its bin is cut."""
-    j, codes = node["column"], table.codes
-    column, place = table.columns[j], table.layout[j]
-    address, stride, width = place["address"], place["stride"], place["width"]
+    j = node["column"]
+    column = table.columns[j]
     by_code = column["n_bins"] > 0 and entries.size >= _ROWS_WORTH_CODES
     if by_code:
         edges = table.edges[column["first_bin"] : column["first_bin"] + column["n_bins"]]
@@ -108,16 +125,19 @@ def _choose_branches(
                 is_end = code == 0 or code == edges.size - 2
                 if is_end or edges[code] < node["cut"] < edges[code + 1]:
                     bin_branches[code] = _STRADDLES
+
+    codes = table.codes
+    location = locate(table.layout[j])
     for i in range(entries.size):
         branch = bin_branches[codes[entries[i], at(j)]] if by_code else _STRADDLES
         if branch == _STRADDLES:
-            value = read(address, stride, width, wide(entries[i]))
-            branch = _destination(node, level_values, level_branches, value)
+            branch = _destination(node, level_values, level_branches, read(location, wide(entries[i])))
         branches[i] = branch
 
 
 @inlined
 def _destination(node: Record, level_values: Array, level_branches: Array, value: float) -> int:
+    """Return a value's branch, or the one after the last if it stops or is shared."""
     branch = branch_of(node, level_values, level_branches, value)
     if branch != UNPLACED:
         return branch
@@ -131,7 +151,9 @@ def _weigh_branches(branches: Array, shares: Array, parts: Array) -> None:
         parts[branch] = 0.0
     for i in range(branches.size):
         parts[branches[i]] += shares[i]
-    parts[-1], known = 0.0, 0.0
+    parts[-1] = 0.0
+
+    known = 0.0
     for part in parts:
         known += part
     for branch in range(parts.size - 1):
@@ -140,33 +162,41 @@ def _weigh_branches(branches: Array, shares: Array, parts: Array) -> None:
 
 @step
 def _move_with_shares(start: int, branches: Array, shared_branch: int, quantum: float, rows: Rows) -> None:
+    """Move entries out of `spare_entries`. Those of `shared_branch` go to every branch before it, each with a part."""
     cursors = rows.bounds[1:]
     for i in range(branches.size):
         rows.spare_shares[i] = rows.shares[start + i]
+
     for i in range(branches.size):
-        is_shared = branches[i] == shared_branch
-        first = 0 if is_shared else wide(branches[i])
-        for branch in range(first, shared_branch if is_shared else first + 1):
-            share = rows.spare_shares[i]
-            if is_shared:
-                if rows.branch_weights[branch] == 0:
-                    continue
-                share = max(1, math.floor(share * rows.branch_weights[branch] / quantum + 0.5)) * quantum
-            rows.entries[cursors[branch]], rows.shares[cursors[branch]] = rows.spare_entries[i], share
-            cursors[branch] += 1
+        if branches[i] != shared_branch:
+            place = cursors[branches[i]]
+            rows.entries[place] = rows.spare_entries[i]
+            rows.shares[place] = rows.spare_shares[i]
+            cursors[branches[i]] += 1
+            continue
+        for branch in range(shared_branch):
+            if rows.branch_weights[branch] > 0:
+                n_quanta = math.floor(rows.spare_shares[i] * rows.branch_weights[branch] / quantum + 0.5)
+                place = cursors[branch]
+                rows.entries[place] = rows.spare_entries[i]
+                rows.shares[place] = max(1, n_quanta) * quantum
+                cursors[branch] += 1
 
 
 @step
-def tally(totals: Array, start: int, end: int, table: Table, rows: Rows) -> None:
-    """Set `totals` to the class weights of some entries and, on a second line if it has one, their class counts."""
+def sum_entries(totals: Array, start: int, end: int, y: Array, weights: Array, entries: Array, shares: Array) -> None:
+    """Set `totals` to the statistics of some entries and, on a second line if rows have weights, the same without."""
     for line in range(totals.shape[0]):
-        for label in range(totals.shape[1]):
-            totals[line, label] = 0.0
-    entries, labels = rows.entries[start:end], table.labels
-    for i in range(entries.size):
-        row = entries[i]
-        whole = table.weights[row] if table.weights.size else 1.0
-        weight = rows.shares[at(start + i)] if rows.shares.size else whole
-        totals[0, labels[row]] += weight
-        if table.weights.size:
-            totals[1, labels[row]] += weight / whole
+        for j in range(totals.shape[1]):
+            totals[line, j] = 0.0
+
+    weighted = totals[0]
+    unweighted = totals[-1]
+    own = entries[start:end]
+    for i in range(own.size):
+        observation = observe(y, own[i])
+        whole = weights[own[i]] if weights.size else 1.0
+        weight = shares[at(start + i)] if shares.size else whole
+        add_row(weighted, observation, weight)
+        if weights.size:
+            add_row(unweighted, observation, weight / whole)

@@ -17,9 +17,12 @@ def _precedes(first: Record, second: Record) -> bool:
 def push(queue: Array, progress: Record, nodes: Array, index: int) -> None:
     place = progress["n_queued"]
     progress["n_queued"] += 1
-    while place and _precedes(nodes[index], nodes[queue[(place - 1) // 2]]):
-        queue[place] = queue[(place - 1) // 2]
-        place = (place - 1) // 2
+    while place:
+        parent = (place - 1) // 2
+        if not _precedes(nodes[index], nodes[queue[parent]]):
+            break
+        queue[place] = queue[parent]
+        place = parent
     queue[place] = index
 
 
@@ -27,12 +30,14 @@ def push(queue: Array, progress: Record, nodes: Array, index: int) -> None:
 def drop_first(queue: Array, progress: Record, nodes: Array) -> None:
     progress["n_queued"] -= 1
     size = progress["n_queued"]
-    index, place = queue[size], 0
+    index = queue[size]
+    place = 0
     while 2 * place + 1 < size:
         child = 2 * place + 1
         if child + 1 < size and _precedes(nodes[queue[child + 1]], nodes[queue[child]]):
             child += 1
         if not _precedes(nodes[queue[child]], nodes[index]):
             break
-        queue[place], place = queue[child], child
+        queue[place] = queue[child]
+        place = child
     queue[place] = index

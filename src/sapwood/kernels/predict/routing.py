@@ -4,29 +4,46 @@ import numpy as np
 
 from sapwood.arrays import Array, Record
 from sapwood.kernels.codes import CUT, IS_MISSING, LEAF, STOP
-from sapwood.kernels.memory import at, prefetch, read, wide
+from sapwood.kernels.memory import at, locate, prefetch, read, wide
 from sapwood.kernels.runtime import inlined, kernel
 
 ROUTE = np.dtype(
     [
-        ("cut", np.float64),
-        ("column", np.int32),
-        ("first_child", np.int32),
-        ("branches", np.int32),
-        ("test", np.int32),
-        ("missing", np.int32),
-        ("unseen", np.int32),
-        ("level_start", np.int32),
+        ("cut", np.float64),  # Under `CUT`, the smallest value that takes branch 1.
+        ("column", np.int32),  # The place of the column that it tests.
+        ("first_child", np.int32),  # The node that branch 0 leads to. The others follow it.
+        ("branches", np.int32),  # How many children it has.
+        ("test", np.int32),  # `LEAF`, `CUT`, `LEVELS` or `IS_MISSING`.
+        ("missing", np.int32),  # The branch of a missing value, or `STOP` or `SHARE`.
+        ("unseen", np.int32),  # The same for a value that `LEVELS` does not list.
+        ("level_start", np.int32),  # Its span of the tree's `level_values` and `level_branches`.
         ("level_count", np.int32),
     ]
 )
-UNPLACED = -3
+"""All that there is to a node's test."""
 
-STEP = np.dtype([("cut", np.float64), ("column", np.uint32), ("child", np.uint32)])
-"""The little that an ordinary step down needs. A leaf has no cut and is its own child."""
+STEP = np.dtype(
+    [
+        ("cut", np.float64),  # NaN unless the node is a cut.
+        ("column", np.uint32),  # The place of the column to read.
+        ("child", np.uint32),  # Its first child. A leaf is its own child, and any other test has `NOT_A_CUT`.
+    ]
+)
+"""The little that an ordinary step down needs."""
+
+MOVING = np.dtype(
+    [
+        ("row", np.uint32),  # In the table.
+        ("place", np.uint32),  # In the result.
+        ("node", np.uint32),  # Where the row is now.
+        ("before", np.uint32),  # Where it was a step ago. It has arrived if the two are the same.
+    ]
+)
+"""A row on its way down."""
+
+UNPLACED = -3
+"""In place of a branch: the value is missing or unseen."""
 NOT_A_CUT = 2**32 - 1
-"""The `child` of a node whose test is in its `ROUTE`."""
-MOVING = np.dtype([(name, np.uint32) for name in ("row", "place", "node", "before")])
 BLOCK = 64
 """Rows descend this many in step, so that their cache misses overlap."""
 _STEPS_BETWEEN_SWEEPS = 3
@@ -37,6 +54,7 @@ def find_level(level_values: Array, start: int, count: int, value: float) -> int
     """Return the place of `value` among `count` ascending values from `start`, or -1. `count` is at least 1."""
     while count > 1:
         half = count >> 1
+        # Arithmetic in place of `if`, which would be mispredicted half the time.
         start += half * (level_values[at(start + half)] <= value)
         count -= half
     return start if level_values[at(start)] == value else -1
@@ -44,7 +62,7 @@ def find_level(level_values: Array, start: int, count: int, value: float) -> int
 
 @inlined
 def branch_of(route: Record, level_values: Array, level_branches: Array, value: float) -> int:
-    """Return the branch that a node's test gives `value`, or `UNPLACED` if that is missing or unseen."""
+    """Return the branch that a node's test gives `value`, or `UNPLACED`."""
     if route["test"] == CUT and value == value:
         return int(value >= route["cut"])
     if value != value:
@@ -78,32 +96,42 @@ def descend(
     for start in range(0, ends.size, BLOCK):
         n_moving = min(BLOCK, ends.size - start)
         for i in range(n_moving):
-            moving[i]["place"], moving[i]["node"] = start + i, 0
             moving[i]["row"] = wide(rows[at(start + i)]) if rows.size else first_row + start + i
+            moving[i]["place"] = start + i
+            moving[i]["node"] = 0
+
         n_steps = first_steps
         while n_moving:
-            # Rows that have arrived are swept out in a separate pass: doing it at each step took twice as long.
             for _ in range(n_steps):
                 for i in range(n_moving):
                     entry = moving[i]
-                    step = steps[entry["node"]]
+                    node = entry["node"]
+                    step = steps[node]
                     column = layout[step["column"]]
-                    value = read(column["address"], column["stride"], column["width"], wide(entry["row"]))
+                    value = read(locate(column), wide(entry["row"]))
                     prefetch(column["address"] + (wide(entry["row"]) + BLOCK) * column["stride"])
+                    # An ordinary step has no jump that depends on the value.
                     child = wide(step["child"]) + (value >= step["cut"])
                     if (step["child"] == NOT_A_CUT) | (value != value):
-                        child = _unusual_step(
-                            entry, routes[entry["node"]], level_values, level_branches, value, detours
-                        )
-                    entry["before"], entry["node"] = entry["node"], child
-            still_moving, n_steps = 0, _STEPS_BETWEEN_SWEEPS
+                        child = _unusual_step(entry, routes[node], level_values, level_branches, value, detours)
+                    entry["before"] = node
+                    entry["node"] = child
+
+            # Rows that have arrived are swept out in a separate pass: doing it at each step took twice as long.
+            still_moving = 0
             for i in range(n_moving):
-                row, place, node = moving[i]["row"], moving[i]["place"], moving[i]["node"]
+                row = moving[i]["row"]
+                place = moving[i]["place"]
+                node = moving[i]["node"]
                 goes_on = (node != moving[i]["before"]) & (node != steps[node]["child"])
-                ends[place], entry = node, moving[at(still_moving)]
-                entry["row"], entry["place"], entry["node"] = row, place, node
+                ends[place] = node
+                entry = moving[at(still_moving)]
+                entry["row"] = row
+                entry["place"] = place
+                entry["node"] = node
                 still_moving += goes_on
             n_moving = still_moving
+            n_steps = _STEPS_BETWEEN_SWEEPS
 
 
 @inlined
@@ -127,27 +155,30 @@ def blend(
     layout: Array,
     rows: Array,
     shares: Array,
-    probabilities: Array,
+    outputs: Array,
     blended: Array,
     stack: Array,
     stack_weights: Array,
 ) -> None:
-    """Add into the zeroed `blended` each row's class scores, following every branch where a test cannot place it.
+    """Add into the zeroed `blended` each row's outputs, following every branch where a test cannot place it.
 
     `shares` is each node's part of its parent's training weight. The two stacks are scratch, one entry a node.
     """
     for i in range(rows.size):
-        stack[0], stack_weights[0], height = 0, 1.0, 1
+        stack[0] = 0
+        stack_weights[0] = 1.0
+        height = 1
         while height:
             height -= 1
-            node, weight = stack[height], stack_weights[height]
+            node = stack[height]
+            weight = stack_weights[height]
             route = routes[node]
             if route["test"] == LEAF:
-                for k in range(blended.shape[1]):
-                    blended[i, k] += weight * probabilities[node, k]
+                for j in range(blended.shape[1]):
+                    blended[i, j] += weight * outputs[node, j]
                 continue
-            column = layout[route["column"]]
-            value = read(column["address"], column["stride"], column["width"], wide(rows[i]))
+
+            value = read(locate(layout[route["column"]]), wide(rows[i]))
             branch = branch_of(route, level_values, level_branches, value)
             if branch != UNPLACED:
                 stack[height] = route["first_child"] + branch
@@ -155,5 +186,6 @@ def blend(
                 continue
             for child in range(route["first_child"], route["first_child"] + route["branches"]):
                 if shares[child] > 0:
-                    stack[height], stack_weights[height] = child, weight * shares[child]
+                    stack[height] = child
+                    stack_weights[height] = weight * shares[child]
                     height += 1

@@ -6,38 +6,63 @@ import numpy as np
 
 from sapwood.arrays import Array, Record
 from sapwood.kernels.codes import C45_TIE, EMPTY, PRUNED, SPLIT
-from sapwood.kernels.grow.partition import deal, tally
-from sapwood.kernels.records import Rows, Table
+from sapwood.kernels.grow.partition import partition, sum_entries
+from sapwood.kernels.grow.state import Rows
+from sapwood.kernels.records import FLOAT, INT, BinnedTable
 from sapwood.kernels.runtime import inlined, kernel, step
+from sapwood.kernels.statistics import misfit, total_weight
 
-PRUNING = np.dtype([("confidence", np.float64), ("z", np.float64), ("quantum", np.float64), ("raising", np.int64)])
-VISIT = np.dtype(
-    [("errors", np.float64), ("origin", np.int64), ("height", np.int64)]
-    + [(name, np.int64) for name in ("trial_node", "trial_start", "trial_end", "stack")]
+PRUNING = np.dtype(
+    [
+        ("confidence", FLOAT),  # The chance that a leaf's true error rate is above its estimate.
+        ("z", FLOAT),  # The normal deviate that leaves that chance above it.
+        ("quantum", FLOAT),  # Every weight is a multiple of this.
+        ("raising", INT),  # Flag: a node may be replaced by its heaviest branch.
+    ]
 )
-"""By node: its subtree's estimated errors, the grown node whose test it holds, and where its children's rows begin.
-The other fields are two stacks."""
+
+VISIT = np.dtype(
+    [
+        ("errors", FLOAT),  # The estimated errors of the node's subtree, in weight.
+        ("origin", INT),  # The grown node whose test it holds, which changes when a branch is raised.
+        ("height", INT),  # Where its children's rows begin in `Rows.entries`; 0 unless they are being pruned.
+    ]
+)
+"""What pruning knows of one node."""
+
+TRIAL = np.dtype(
+    [
+        ("node", INT),  # Of the branch being tried in its parent's place.
+        ("start", INT),  # The rows that would reach it are `Rows.entries[start:end]`.
+        ("end", INT),
+    ]
+)
+
 _MARGIN = 0.1 + C45_TIE
+"""The simpler tree wins unless it makes this many more errors, as in J48."""
+_NO_ROOM = -1.0
 
 
 @step
-def estimated_errors(class_weights: Array, pruning: Record) -> float:
+def estimated_errors(statistics: Array, pruning: Record) -> float:
     """Return the upper confidence limit on a leaf's errors."""
-    whole, largest = 0.0, 0.0
-    for weight in class_weights:
-        whole, largest = whole + weight, max(largest, weight)
+    whole = total_weight(statistics)
     if whole < C45_TIE:
         return 0.0
-    errors, z = whole - largest, pruning["z"]
+    errors = misfit(statistics)
     at_least_one = max(errors, 1.0)
+
     if at_least_one + 0.5 >= whole:
         limit = max(whole, at_least_one)
     else:
+        z = pruning["z"]
         rate = (at_least_one + 0.5) / whole
         spread = z * math.sqrt(rate * (1 - rate) / whole + z * z / (4 * whole * whole))
         limit = whole * (rate + z * z / (2 * whole) + spread) / (1 + z * z / whole)
     if errors >= 1:
         return limit
+
+    # Below one error the normal approximation fails, so interpolate from the exact limit for none.
     with_none = whole * (1 - math.exp(math.log(pruning["confidence"]) / whole))
     return with_none + errors * (limit - with_none)
 
@@ -47,62 +72,84 @@ def prune_by_errors(
     nodes: Array,
     totals: Array,
     visits: Array,
+    stack: Array,
+    trials: Array,
     level_values: Array,
     level_branches: Array,
     prunings: Array,
-    table: Table,
+    table: BinnedTable,
     rows: Rows,
 ) -> bool:
     """Prune bottom-up in place, and recount `totals`. Return False if `rows` proves too short.
 
     The root's rows arrive at the start of `rows`; each node on the path from it keeps its children's above its own.
-    The last line of `totals` is scratch.
+    `stack` and `trials` are scratch, one entry a node, and so is the last line of `totals`.
     """
-    pruning, stack = prunings[0], visits["stack"]
-    stack[0], depth, height = 0, 1, nodes[0]["end"]
+    pruning = prunings[0]
+    quantum = pruning["quantum"]
+    height = nodes[0]["end"]
+    stack[0] = 0
+    depth = 1
     while depth:
         index = stack[depth - 1]
-        node, visit = nodes[index], visits[index]
-        first, start, end = node["first_child"], node["start"], node["end"]
+        node = nodes[index]
+        visit = visits[index]
+        first = node["first_child"]
+        start = node["start"]
+        end = node["end"]
+
+        # On the way down: count the node's rows, and hand them to its children.
         if not visit["height"]:
-            tally(totals[index], start, end, table, rows)
+            sum_entries(totals[index], start, end, table.y, table.weights, rows.entries, rows.shares)
             visit["errors"] = estimated_errors(totals[index, 0], pruning)
             if node["reason"] != SPLIT:
-                node["reason"] = PRUNED if node["reason"] == EMPTY and end > start else node["reason"]
+                if node["reason"] == EMPTY and end > start:
+                    node["reason"] = PRUNED
                 depth -= 1
                 continue
             visit["height"] = height
-            height = deal(node, start, end, height, level_values, level_branches, pruning["quantum"], table, rows)
+            height = partition(node, start, end, height, level_values, level_branches, quantum, table, rows)
             if height > rows.entries.size:
                 return False
             for branch in range(node["branches"]):
-                child = nodes[first + branch]
-                child["start"], child["end"] = rows.bounds[branch], rows.bounds[branch + 1]
-                stack[depth], depth = first + branch, depth + 1
+                nodes[first + branch]["start"] = rows.bounds[branch]
+                nodes[first + branch]["end"] = rows.bounds[branch + 1]
+                stack[depth] = first + branch
+                depth += 1
             continue
 
-        height, visit["height"] = visit["height"], 0
-        as_leaf, as_subtree, heaviest, most = visit["errors"], 0.0, first, 0.0
-        for child_index in range(first, first + node["branches"]):
-            as_subtree += visits[child_index]["errors"]
-            weight = 0.0
-            for amount in totals[child_index, 0]:
-                weight += amount
+        # On the way up: compare the node as a leaf, as it is, and as its heaviest branch.
+        height = visit["height"]
+        visit["height"] = 0
+        as_leaf = visit["errors"]
+        as_subtree = 0.0
+        heaviest = first
+        most = 0.0
+        for child in range(first, first + node["branches"]):
+            as_subtree += visits[child]["errors"]
+            weight = total_weight(totals[child, 0])
             if weight > most - C45_TIE:
-                heaviest, most = child_index, weight
+                heaviest = child
+                most = weight
+
         as_branch = np.inf
         if pruning["raising"] and nodes[heaviest]["reason"] == SPLIT:
-            visits[0]["trial_node"], visits[0]["trial_start"], visits[0]["trial_end"] = heaviest, start, end
-            as_branch = _try_branch(
-                height, nodes, totals[-1], visits, level_values, level_branches, pruning, table, rows
-            )
-            if as_branch < 0:
+            trials[0]["node"] = heaviest
+            trials[0]["start"] = start
+            trials[0]["end"] = end
+            spare = totals[-1]
+            as_branch = _try_branch(height, nodes, spare, trials, level_values, level_branches, pruning, table, rows)
+            if as_branch == _NO_ROOM:
                 return False
+
         if as_leaf < min(as_subtree, as_branch) + _MARGIN:
             node["reason"] = PRUNED
         elif as_branch < as_subtree + _MARGIN:
+            # The raised branch stays on the stack, to be pruned again with all the node's rows.
             nodes[index] = nodes[heaviest]
-            node["start"], node["end"], visit["origin"] = start, end, visits[heaviest]["origin"]
+            node["start"] = start
+            node["end"] = end
+            visit["origin"] = visits[heaviest]["origin"]
             continue
         else:
             visit["errors"] = as_subtree
@@ -119,28 +166,30 @@ def _try_branch(
     level_values: Array,
     level_branches: Array,
     pruning: Record,
-    table: Table,
+    table: BinnedTable,
     rows: Rows,
 ) -> float:
-    """Return the estimated errors of the first trial's subtree on its rows, or -1 for want of room above `height`."""
-    errors, depth = 0.0, 1
+    """Return the estimated errors of the first trial's subtree on its rows, or `_NO_ROOM` above `height`."""
+    errors = 0.0
+    depth = 1
     while depth:
         depth -= 1
-        node, start, end = nodes[trials[depth]["trial_node"]], trials[depth]["trial_start"], trials[depth]["trial_end"]
+        node = nodes[trials[depth]["node"]]
+        start = trials[depth]["start"]
+        end = trials[depth]["end"]
         if node["reason"] != SPLIT:
-            tally(totals, start, end, table, rows)
+            sum_entries(totals, start, end, table.y, table.weights, rows.entries, rows.shares)
             errors += estimated_errors(totals[0], pruning)
             continue
+
         to = max(start, height)
-        if (
-            deal(node, start, end, to, level_values, level_branches, pruning["quantum"], table, rows)
-            > rows.entries.size
-        ):
-            return -1.0
+        filled = partition(node, start, end, to, level_values, level_branches, pruning["quantum"], table, rows)
+        if filled > rows.entries.size:
+            return _NO_ROOM
         for branch in range(node["branches"]):
             if rows.bounds[branch + 1] > rows.bounds[branch]:
-                trial = trials[depth]
-                trial["trial_node"] = node["first_child"] + branch
-                trial["trial_start"], trial["trial_end"] = rows.bounds[branch], rows.bounds[branch + 1]
+                trials[depth]["node"] = node["first_child"] + branch
+                trials[depth]["start"] = rows.bounds[branch]
+                trials[depth]["end"] = rows.bounds[branch + 1]
                 depth += 1
     return errors

@@ -1,7 +1,8 @@
 """The split criteria: their table, their gains, and ceilings on those.
 
 A gain is a fall in weight times impurity; entropy is in bits. To add a criterion, give it a code, a row of `CRITERIA`
-and a branch in `gain` and `gain_limit`. A branch in `ceiling` is optional, and only makes it faster.
+and a branch in `gain` and `gain_limit`. A branch in `ceiling` is optional, and only makes it faster. The searches
+rely on the gain being convex in the left side's statistics, as the fall in any concave impurity is.
 
 Gini and twoing are written in terms of each class's excess on the left, `L_j W - T_j w`, where the left holds `L_j`
 of the class's `T_j` and `w` of the whole `W`. That form subtracts no two large sums, so a split that gains nothing
@@ -16,8 +17,8 @@ import numpy as np
 
 from sapwood.arrays import Array, Record
 from sapwood.kernels.memory import at
-from sapwood.kernels.records import INFORMATION, SIZE, WEIGHT
 from sapwood.kernels.runtime import inlined, step
+from sapwood.kernels.statistics import INFORMATION, SIZE, WEIGHT
 
 GINI = 0
 TWOING = 1
@@ -136,32 +137,51 @@ def information(sums: Array, k: int, xlogx: Array) -> float:
 
 
 @inlined
-def leaves_enough(scope: Record, size: float, weight: float, pool: Array) -> bool:
+def criterion_at_node(criterion: int, k: int) -> int:
+    """On two classes twoing is Gini, and scoring it so keeps their ties alike."""
+    return GINI if criterion == TWOING and k == 2 else criterion
+
+
+@inlined
+def set_information(criterion: int, sums: Array, k: int, xlogx: Array) -> None:
+    """Work out once, for all the splits of some sums, the term of theirs that the criterion needs."""
+    sums[k + INFORMATION] = information(sums, k, xlogx) if criterion == ENTROPY else 0.0
+
+
+@inlined
+def leaves_enough(context: Record, size: float, weight: float, pool: Array) -> bool:
     """Whether a left side of this size and weight, and the rest of `pool`, both meet the limits on leaves."""
-    k = scope["k"]
-    smaller, lighter = min(size, pool[at(k + SIZE)] - size), min(weight, pool[at(k + WEIGHT)] - weight)
-    return (smaller >= scope["min_size"]) & (lighter >= scope["min_weight"])
+    k = context["k"]
+    smaller = min(size, pool[at(k + SIZE)] - size)
+    lighter = min(weight, pool[at(k + WEIGHT)] - weight)
+    return (smaller >= context["min_size"]) & (lighter >= context["min_weight"])
 
 
 @inlined
 def gain(criterion: int, left: Array, left_weight: float, pool: Array, k: int, xlogx: Array) -> float:
-    """Return the gain of parting `left` from the rest of `pool`. Neither side is empty."""
+    """Return the gain of parting `left` from the rest of `pool`. Neither side is empty.
+
+    The first `k` entries of each are the statistics that the node holds.
+    """
     whole = pool[at(k + WEIGHT)]
     right_weight = whole - left_weight
     total = 0.0
-    if criterion == ENTROPY:
-        for j in range(k):
-            total += xlog2x(left[j], xlogx) + xlog2x(pool[j] - left[j], xlogx)
-        return pool[at(k + INFORMATION)] + (total - (xlog2x(left_weight, xlogx) + xlog2x(right_weight, xlogx)))
+
     if criterion == GINI:
         for j in range(k):
             excess = left[j] * whole - pool[j] * left_weight
             total += excess * excess
-    else:
+        return total / (whole * (left_weight * right_weight))
+
+    if criterion == TWOING:
         for j in range(k):
             total += abs(left[j] * whole - pool[j] * left_weight)
-        total = total * total / 2
-    return total / (whole * (left_weight * right_weight))
+        return total * total / 2 / (whole * (left_weight * right_weight))
+
+    for j in range(k):
+        total += xlog2x(left[j], xlogx) + xlog2x(pool[j] - left[j], xlogx)
+    sides = xlog2x(left_weight, xlogx) + xlog2x(right_weight, xlogx)
+    return pool[at(k + INFORMATION)] + (total - sides)
 
 
 @step
@@ -170,38 +190,69 @@ def gain_of(criterion: int, left: Array, pool: Array, k: int, xlogx: Array) -> f
     return gain(criterion, left, left[k + WEIGHT], pool, k, xlogx)
 
 
+@step
+def gain_limit(criterion: int, statistics: Array, xlogx: Array) -> float:
+    """Return a gain that no split of a node exceeds: all of its impurity, or for twoing half its weight."""
+    whole = 0.0
+    total = 0.0
+    k = 0
+    for weight in statistics:
+        if weight > 0:
+            whole += weight
+            total += xlog2x(weight, xlogx) if criterion == ENTROPY else weight * weight
+            k += 1
+
+    if criterion == ENTROPY:
+        return xlog2x(whole, xlogx) - total
+    if criterion == TWOING and k > 2:
+        return whole / 2
+    return whole - total / whole
+
+
 @inlined
 def ceiling(criterion: int, before: Array, after: Array, pool: Array, k: int, xlogx: Array) -> float:
     """Return a gain that no cut exceeds whose left sums lie between `before` and `after`.
 
-    Each criterion is built from one term a class, which is convex in the pair (that class's weight on the left, all
-    other weight on the left). The pair stays within a rectangle, so the term is largest at one of its four corners.
+    Each criterion here is built from one term a class, which is convex in the pair (that class's weight on the left,
+    all other weight on the left). The pair stays within a rectangle, so the term is largest at one of its corners.
     """
-    first, last = before[at(k + WEIGHT)], after[at(k + WEIGHT)]
+    first = before[at(k + WEIGHT)]
+    last = after[at(k + WEIGHT)]
     whole = pool[at(k + WEIGHT)]
     total = 0.0
-    for j in range(k):
-        least, most, of_class = before[j], after[j], pool[j]
-        own = most - least
-        if criterion == ENTROPY:
-            total += max(
-                _best_entropy_term(least, first, last - own, of_class, whole, xlogx),
-                _best_entropy_term(most, first + own, last, of_class, whole, xlogx),
-            )
-            continue
-        term = max(
-            max(_excess_term(least, first, of_class, whole), _excess_term(least, last - own, of_class, whole)),
-            max(_excess_term(most, first + own, of_class, whole), _excess_term(most, last, of_class, whole)),
-        )
-        total += math.sqrt(term) if criterion == TWOING else term
+
     if criterion == ENTROPY:
+        for j in range(k):
+            inside = after[j] - before[j]
+            with_none = _best_entropy_term(before[j], first, last - inside, pool[j], whole, xlogx)
+            with_all = _best_entropy_term(after[j], first + inside, last, pool[j], whole, xlogx)
+            total += max(with_none, with_all)
         return pool[at(k + INFORMATION)] + total
-    return (total * total / 2 if criterion == TWOING else total) / whole
+
+    if criterion == GINI or criterion == TWOING:  # noqa: SIM109 - Numba compiles `in` as a loop.
+        for j in range(k):
+            inside = after[j] - before[j]
+            with_none = _best_excess_term(before[j], first, last - inside, pool[j], whole)
+            with_all = _best_excess_term(after[j], first + inside, last, pool[j], whole)
+            term = max(with_none, with_all)
+            total += math.sqrt(term) if criterion == TWOING else term
+        if criterion == TWOING:
+            total = total * total / 2
+        return total / whole
+
+    return np.inf  # Every bin is then opened, which is slow but exact.
+
+
+@inlined
+def _best_excess_term(left: float, light: float, heavy: float, of_class: float, whole: float) -> float:
+    """Return a class's larger term of the two where the left side weighs `light` and `heavy` in all."""
+    return max(_excess_term(left, light, of_class, whole), _excess_term(left, heavy, of_class, whole))
 
 
 @inlined
 def _excess_term(left: float, left_weight: float, of_class: float, whole: float) -> float:
-    excess, spread = left * whole - of_class * left_weight, left_weight * (whole - left_weight)
+    excess = left * whole - of_class * left_weight
+    spread = left_weight * (whole - left_weight)
     return excess * excess / spread if spread > 0 else 0.0
 
 
@@ -216,16 +267,3 @@ def _best_entropy_term(left: float, light: float, heavy: float, of_class: float,
 @inlined
 def _log2(x: float, xlogx: Array) -> float:
     return xlog2x(x, xlogx) / x if x > 0 else 0.0
-
-
-@step
-def gain_limit(criterion: int, class_weights: Array, xlogx: Array) -> float:
-    """Return a gain that no split of a node exceeds: all of its impurity, or for twoing half its weight."""
-    whole, total, k = 0.0, 0.0, 0
-    for weight in class_weights:
-        if weight > 0:
-            whole, k = whole + weight, k + 1
-            total += xlog2x(weight, xlogx) if criterion == ENTROPY else weight * weight
-    if criterion == ENTROPY:
-        return xlog2x(whole, xlogx) - total
-    return whole / 2 if criterion == TWOING and k > 2 else whole - total / whole

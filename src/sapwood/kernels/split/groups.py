@@ -1,68 +1,76 @@
 """Sums one column's rows at a node into ascending groups, from a histogram or from the rows themselves."""
 
 from sapwood.arrays import Array, Record
-from sapwood.kernels.memory import at, read, wide
-from sapwood.kernels.records import LEFT, MISSING, SIZE, WEIGHT, Scratch, Sorter
+from sapwood.kernels.memory import at, locate, read, wide
 from sapwood.kernels.runtime import inlined, step
+from sapwood.kernels.split.scratch import LEFT, MISSING, Scratch, Sorter
+from sapwood.kernels.statistics import SIZE, WEIGHT, add_bin, add_row, observe
 
 
 @inlined
-def copy_sums(target: Array, source: Array, k: int) -> None:
+def copy_sums(sums: Array, source: Array, k: int) -> None:
     for j in range(k + SIZE + 1):
-        target[j] = source[j]
+        sums[j] = source[j]
 
 
 @inlined
-def zero_sums(target: Array, k: int) -> None:
+def zero_sums(sums: Array, k: int) -> None:
     for j in range(k + SIZE + 1):
-        target[j] = 0.0
+        sums[j] = 0.0
 
 
 @inlined
-def _add_row(target: Array, row: int, k: int, by_weight: int, labels: Array, scratch: Scratch) -> None:
-    weight = scratch.weights[row] if scratch.weights.size else 1.0
-    target[scratch.local[labels[row]]] += weight
-    target[at(k + WEIGHT)] += weight
-    target[at(k + SIZE)] += weight if by_weight else 1.0
+def _sum_row(sums: Array, row: int, context: Record, y: Array, local: Array, weights: Array) -> None:
+    k = context["k"]
+    weight = weights[row] if weights.size else 1.0
+    add_row(sums, local[observe(y, row)], weight)
+    sums[at(k + WEIGHT)] += weight
+    sums[at(k + SIZE)] += weight if context["by_weight"] else 1.0
 
 
 @inlined
-def _add_bin(target: Array, base: Array, histogram: Array, position: int, present: Array, count_line: int) -> bool:
-    """Set `target` to `base` plus one bin, and return whether the bin holds any row."""
-    k, weight = present.size, 0.0
-    for j in range(k):
-        amount = histogram[present[j], at(position)]
-        target[j] = base[j] + amount
-        weight += amount
-    target[at(k + WEIGHT)] = base[at(k + WEIGHT)] + weight
-    target[at(k + SIZE)] = base[at(k + SIZE)] + (histogram[at(count_line), at(position)] if count_line else weight)
+def _sum_bin(sums: Array, base: Array, histogram: Array, position: int, present: Array, count_line: int) -> bool:
+    """Set `sums` to `base` plus one bin, and return whether the bin holds any row."""
+    k = present.size
+    weight = add_bin(sums, base, histogram, position, present)
+    size = histogram[at(count_line), at(position)] if count_line else weight
+    sums[at(k + WEIGHT)] = base[at(k + WEIGHT)] + weight
+    sums[at(k + SIZE)] = base[at(k + SIZE)] + size
     return weight > 0
 
 
 @inlined
-def _count_line(histogram: Array, scratch: Scratch) -> int:
+def _count_line(histogram: Array, context: Record, weights: Array) -> int:
     """Return the histogram's line of row counts, or 0 if sizes are weights."""
-    return len(histogram) - 1 if scratch.weights.size and not scratch.scope[0]["by_weight"] else 0
+    if weights.size and not context["by_weight"]:
+        return len(histogram) - 1
+    return 0
 
 
 @inlined
 def missing_from_histogram(histogram: Array, column: Record, scratch: Scratch) -> None:
-    k, missing = scratch.scope[0]["k"], scratch.sums[MISSING]
-    zero_sums(missing, k)
+    """Sum the rows that lack the column in `MISSING`."""
+    context = scratch.context[0]
+    missing = scratch.sums[MISSING]
     last_bin = column["first_bin"] + column["n_bins"] - 1
-    _add_bin(missing, missing, histogram, last_bin, scratch.present[:k], _count_line(histogram, scratch))
+    count_line = _count_line(histogram, context, scratch.weights)
+    zero_sums(missing, context["k"])
+    _sum_bin(missing, missing, histogram, last_bin, scratch.present[: context["k"]], count_line)
 
 
 @step
 def groups_from_histogram(histogram: Array, column: Record, edges: Array, scratch: Scratch) -> int:
     """Make a group of each bin that holds rows, with running sums that start from `LEFT`. Return how many."""
-    k, running = scratch.scope[0]["k"], scratch.running
-    present, count_line = scratch.present[:k], _count_line(histogram, scratch)
-    copy_sums(running[0], scratch.sums[LEFT], k)
-    first_bin, n_groups = column["first_bin"], 0
+    context = scratch.context[0]
+    running = scratch.running
+    present = scratch.present[: context["k"]]
+    count_line = _count_line(histogram, context, scratch.weights)
+    first_bin = column["first_bin"]
+
+    copy_sums(running[0], scratch.sums[LEFT], context["k"])
+    n_groups = 0
     for code in range(column["n_bins"] - 1):
-        target, base = running[at(n_groups + 1)], running[at(n_groups)]
-        if _add_bin(target, base, histogram, first_bin + code, present, count_line):
+        if _sum_bin(running[at(n_groups + 1)], running[at(n_groups)], histogram, first_bin + code, present, count_line):
             scratch.group_bins[at(n_groups)] = code
             scratch.group_values[at(n_groups)] = edges[at(first_bin + code)]
             n_groups += 1
@@ -70,32 +78,37 @@ def groups_from_histogram(histogram: Array, column: Record, edges: Array, scratc
 
 
 @inlined
-def gather(rows: Array, place: Record, labels: Array, scratch: Scratch, sorter: Sorter) -> int:
+def gather_known(rows: Array, layout: Record, y: Array, scratch: Scratch, sorter: Sorter) -> int:
     """Put the rows whose value is known in the sorter and return how many. Sum the others in `MISSING`."""
-    address, stride, width = place["address"], place["stride"], place["width"]
-    k, missing = scratch.scope[0]["k"], scratch.sums[MISSING]
-    zero_sums(missing, k)
+    context = scratch.context[0]
+    missing = scratch.sums[MISSING]
+    location = locate(layout)
+
+    zero_sums(missing, context["k"])
     n_known = 0
     for row in rows:
-        value = read(address, stride, width, wide(row))
+        value = read(location, wide(row))
         if value == value:
-            sorter.loose_values[at(n_known)], sorter.loose_items[at(n_known)] = value, row
+            sorter.loose_values[at(n_known)] = value
+            sorter.loose_items[at(n_known)] = row
             n_known += 1
         else:
-            _add_row(missing, row, k, scratch.scope[0]["by_weight"], labels, scratch)
+            _sum_row(missing, row, context, y, scratch.local, scratch.weights)
     return n_known
 
 
 @step
-def groups_from_rows(values: Array, rows: Array, labels: Array, scratch: Scratch) -> int:
+def groups_from_rows(values: Array, rows: Array, y: Array, scratch: Scratch) -> int:
     """Make a group of each distinct value among sorted rows, with running sums from zero. Return how many."""
-    k, running = scratch.scope[0]["k"], scratch.running
-    zero_sums(running[0], k)
+    context = scratch.context[0]
+    running = scratch.running
+
+    zero_sums(running[0], context["k"])
     n_groups = 0
     for i in range(values.size):
         if i == 0 or values[i] > values[at(i - 1)]:
             scratch.group_values[n_groups] = values[i]
-            copy_sums(running[n_groups + 1], running[n_groups], k)
+            copy_sums(running[n_groups + 1], running[n_groups], context["k"])
             n_groups += 1
-        _add_row(running[at(n_groups)], rows[i], k, scratch.scope[0]["by_weight"], labels, scratch)
+        _sum_row(running[at(n_groups)], rows[i], context, y, scratch.local, scratch.weights)
     return n_groups

@@ -5,115 +5,131 @@ floor under the best gain; a second pass then opens only the bins whose ceiling 
 """
 
 from sapwood.arrays import Array, Record
-from sapwood.kernels.codes import BY_CUT, C45_TIE, IS_MISSING, LEAF, LEARN_SIDE, OWN_BRANCH, SHARE, SHARE_OUT, STOP, TIE
+from sapwood.kernels.codes import BY_CUT, IS_MISSING, LEAF, LEARN_SIDE, OWN_BRANCH, SHARE, SHARE_OUT, STOP
 from sapwood.kernels.memory import wide
-from sapwood.kernels.records import (
-    INFORMATION,
-    MASK_BITS,
-    MISSING,
-    NO_GAIN_FOUND,
-    SIZE,
-    TOTAL,
-    WEIGHT,
-    Orderings,
-    Scratch,
-    Sorter,
-    Table,
-)
+from sapwood.kernels.records import MASK_BITS, NO_GAIN_FOUND, BinnedTable
 from sapwood.kernels.runtime import inlined, step
-from sapwood.kernels.split.column_search import load_column, search_cuts, search_levels, set_pool, try_is_missing
-from sapwood.kernels.split.criteria import ENTROPY, GINI, TWOING, gain_limit, information
+from sapwood.kernels.split.column_search import UNUSABLE, prepare_column, search_cuts, search_levels, try_is_missing
+from sapwood.kernels.split.criteria import criterion_at_node, gain_limit, set_information
 from sapwood.kernels.split.multiway import best_gain_ratio
+from sapwood.kernels.split.scratch import TOTAL, Orderings, Scratch, Sorter
+from sapwood.kernels.statistics import SIZE, WEIGHT, is_present, total_weight
 
 
 @step
 def search_node(
     node: Record,
     rows: Array,
-    class_weights: Array,
+    statistics: Array,
     histogram: Array,
     rules: Record,
-    table: Table,
+    table: BinnedTable,
     scratch: Scratch,
     sorter: Sorter,
     orderings: Orderings,
 ) -> int:
-    """Fill `scratch.found` and return the winning column, or -1. `histogram` is empty if the node has none."""
-    _enter(rows.size, class_weights, rules, table.xlogx, scratch)
-    k, tolerance = scratch.scope[0]["k"], scratch.scope[0]["tolerance"]
-    perfect = gain_limit(rules["criterion"], class_weights, table.xlogx) - tolerance
-    wants_every_column = rules["gain_ratio"] or node["working_budget"] >= 1
-    floor, n_columns = NO_GAIN_FOUND, table.columns.size
+    """Fill `scratch.candidates` and return the winning column, or -1. `histogram` is empty if the node has none."""
+    _enter_node(rows.size, statistics, rules, table.xlogx, scratch)
+    context = scratch.context[0]
+    candidates = scratch.candidates
+    policy = rules["missing_policy"]
+    perfect = gain_limit(rules["criterion"], statistics, table.xlogx) - context["tolerance"]
+    stops_at_perfect = not (rules["ranks_by_gain_ratio"] or node["working_budget"] >= 1 or histogram.size)
+
+    floor = NO_GAIN_FOUND
+    n_columns = table.columns.size
+    n_passes = 2 if histogram.size else 1
     # One loop makes both passes, so that its body is compiled once.
-    for turn in range(2 * n_columns if histogram.size else n_columns):
+    for turn in range(n_passes * n_columns):
         opening = turn >= n_columns
         j = turn - n_columns if opening else turn
-        column, found = table.columns[j], scratch.found[j]
+        candidate = candidates[j]
         if not opening:
-            _reset(found)
-        if (opening and not found["may_win"]) or (j < MASK_BITS and (node["constant"] >> j) & 1):
+            _reset(candidate)
+        elif not candidate["may_win"]:
             continue
-        n_sorted = load_column(j, rows, histogram, table, scratch, sorter)
-        found["saw_missing"] = scratch.sums[MISSING, k + WEIGHT] > 0
-        if not set_pool(column, found["saw_missing"], rules, table.xlogx, scratch):
+        if j < MASK_BITS and (node["constant"] >> j) & 1:
             continue
-        if column["method"] == BY_CUT:
+
+        n_sorted = prepare_column(j, rows, histogram, rules, table, scratch, sorter)
+        if n_sorted == UNUSABLE:
+            continue
+        if table.columns[j]["method"] == BY_CUT:
             varies = search_cuts(j, opening, floor, rows, n_sorted, histogram, rules, table, scratch, sorter)
         else:
             varies = search_levels(j, n_sorted, histogram, rules, table, scratch, sorter, orderings)
-        if found["saw_missing"]:
-            if rules["missing_policy"] == LEARN_SIDE or rules["missing_policy"] == OWN_BRANCH:
-                try_is_missing(found, table.xlogx, scratch)
+
+        if candidate["saw_missing"]:
+            if policy == LEARN_SIDE or policy == OWN_BRANCH:  # noqa: SIM109 - Numba compiles `in` as a loop.
+                try_is_missing(candidate, context, scratch.sums, table.xlogx)
         elif not varies and j < MASK_BITS:
             node["constant"] |= 1 << j
-        floor = max(floor, found["gain"])
-        if found["gain"] >= perfect and not (wants_every_column or histogram.size):
+        floor = max(floor, candidate["gain"])
+        if stops_at_perfect and candidate["gain"] >= perfect:
             n_columns = j + 1
             break
 
+    whole = scratch.sums[TOTAL, context["k"] + WEIGHT]
     for j in range(n_columns):
-        _route_missing(scratch.found[j], rules["missing_policy"], scratch.sums[TOTAL, k + WEIGHT])
-    if rules["gain_ratio"]:
-        return best_gain_ratio(node, scratch.found, table.columns, scratch.sums[TOTAL, k + WEIGHT])
+        _route_missing(candidates[j], policy, whole)
+    if rules["ranks_by_gain_ratio"]:
+        return best_gain_ratio(node, candidates, table.columns, whole, rules["gain_tie"])
     for j in range(n_columns):
-        if scratch.found[j]["gain"] > NO_GAIN_FOUND and scratch.found[j]["gain"] >= floor - tolerance:
+        if candidates[j]["gain"] > NO_GAIN_FOUND and candidates[j]["gain"] >= floor - context["tolerance"]:
             return j
     return -1
 
 
 @inlined
-def _enter(n_rows: int, class_weights: Array, rules: Record, xlogx: Array, scratch: Scratch) -> None:
-    """List the node's classes, so that all later work is in proportion to them and not to the table's."""
-    scope, total = scratch.scope[0], scratch.sums[TOTAL]
-    k, whole = wide(0), 0.0
-    for label in range(class_weights.size):
-        if class_weights[label] > 0:
-            scratch.present[k], scratch.local[label], total[k] = label, k, class_weights[label]
-            k, whole = k + 1, whole + class_weights[label]
-    total[k + WEIGHT], total[k + SIZE] = whole, whole if rules["gain_ratio"] else float(n_rows)
-    total[k + INFORMATION] = information(total, k, xlogx) if rules["criterion"] == ENTROPY else 0.0
-    scope["k"], scope["by_weight"] = k, rules["gain_ratio"]
-    scope["criterion"] = GINI if rules["criterion"] == TWOING and k == 2 else rules["criterion"]
-    scope["tolerance"] = whole * (C45_TIE if rules["gain_ratio"] else TIE)
+def _enter_node(n_rows: int, statistics: Array, rules: Record, xlogx: Array, scratch: Scratch) -> None:
+    """List the statistics that the node holds, so that all later work is in proportion to them alone."""
+    total = scratch.sums[TOTAL]
+    k = wide(0)
+    for j in range(statistics.size):
+        if is_present(statistics, j):
+            scratch.present[k] = j
+            scratch.local[j] = k
+            total[k] = statistics[j]
+            k += 1
+
+    whole = total_weight(statistics)
+    total[k + WEIGHT] = whole
+    total[k + SIZE] = whole if rules["weights_are_rows"] else float(n_rows)
+    set_information(rules["criterion"], total, k, xlogx)
+
+    context = scratch.context[0]
+    context["k"] = k
+    context["criterion"] = criterion_at_node(rules["criterion"], k)
+    context["by_weight"] = rules["weights_are_rows"]
+    context["tolerance"] = whole * rules["gain_tie"]
+    context["min_weight"] = rules["min_weight"]
 
 
 @inlined
-def _reset(found: Record) -> None:
-    found["gain"], found["penalty"], found["test"], found["branches"] = NO_GAIN_FOUND, 0.0, LEAF, 2
-    found["level_count"] = found["rough"] = found["bounded"] = found["may_win"] = found["saw_missing"] = found[
-        "passed_over"
-    ] = 0
+def _reset(candidate: Record) -> None:
+    candidate["gain"] = NO_GAIN_FOUND
+    candidate["test"] = LEAF
+    candidate["branches"] = 2
+    candidate["saw_missing"] = 0
+    candidate["level_count"] = 0
+    candidate["rough"] = 0
+    candidate["bounded"] = 0
+    candidate["may_win"] = 0
+    candidate["penalty"] = 0.0
+    candidate["passed_over"] = 0
 
 
 @inlined
-def _route_missing(found: Record, policy: int, whole: float) -> None:
-    if found["test"] == IS_MISSING:
+def _route_missing(candidate: Record, policy: int, whole: float) -> None:
+    if candidate["test"] == IS_MISSING:
         return
     if policy == LEARN_SIDE:
-        if not found["saw_missing"]:
-            found["missing"] = 0 if 2 * found["left_weight"] > whole else 1
-    elif policy == OWN_BRANCH and found["saw_missing"]:
-        found["missing"] = found["branches"]
-        found["branches"] += 1
+        if not candidate["saw_missing"]:
+            candidate["missing"] = 0 if 2 * candidate["left_weight"] > whole else 1
+    elif policy == OWN_BRANCH and candidate["saw_missing"]:
+        candidate["missing"] = candidate["branches"]
+        candidate["branches"] += 1
+    elif policy == SHARE_OUT:
+        candidate["missing"] = SHARE
     else:
-        found["missing"] = SHARE if policy == SHARE_OUT else STOP
+        candidate["missing"] = STOP

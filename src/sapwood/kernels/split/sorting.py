@@ -4,46 +4,63 @@ import numpy as np
 
 from sapwood.arrays import Array
 from sapwood.kernels.memory import at, wide
-from sapwood.kernels.records import Sorter
 from sapwood.kernels.runtime import inlined, step
+from sapwood.kernels.split.scratch import Sorter
 
 _FEW = 12
+"""So few values are sorted by insertion alone."""
 _CROWDED = 24
+"""A bucket of more values is sorted by itself first, which keeps the last pass of insertion short."""
 
 
 @step
 def sort_span(sorter: Sorter, start: int, end: int) -> None:
     """Sort the loose arrays from `start` to `end` into the same span of the others. No value is NaN."""
-    loose_values, loose_items = sorter.loose_values[start:end], sorter.loose_items[start:end]
-    values, items = sorter.values[start:end], sorter.items[start:end]
+    loose_values = sorter.loose_values[start:end]
+    loose_items = sorter.loose_items[start:end]
+    values = sorter.values[start:end]
+    items = sorter.items[start:end]
     n = values.size
-    low, high = np.inf, -np.inf
+
+    low = np.inf
+    high = -np.inf
     if n > _FEW:
         for i in range(n):
-            low, high = min(low, loose_values[i]), max(high, loose_values[i])
+            low = min(low, loose_values[i])
+            high = max(high, loose_values[i])
     scale = bucket_scale(low, high, n)
     if scale == 0:
         for i in range(n):
-            values[i], items[i] = loose_values[i], loose_items[i]
+            values[i] = loose_values[i]
+            items[i] = loose_items[i]
         if low != high:
             _shell_sort(values, items)
         return
 
-    keys, buckets = sorter.keys, sorter.buckets
+    # Count the values into `n` buckets of equal width.
+    keys = sorter.keys
+    buckets = sorter.buckets
     for i in range(n):
-        keys[i], buckets[i] = int((loose_values[i] - low) * scale), 0
+        keys[i] = int((loose_values[i] - low) * scale)
+        buckets[i] = 0
     for i in range(n):
         buckets[keys[i]] += 1
-    filled, fullest = 0, 0
+
+    # Turn each count into the place where its bucket begins, and move the values there.
+    filled = 0
+    fullest = 0
     for i in range(n):
         count = wide(buckets[i])
         buckets[i] = filled
-        filled, fullest = filled + count, max(fullest, count)
+        filled += count
+        fullest = max(fullest, count)
     for i in range(n):
         bucket = keys[i]
         place = buckets[bucket]
-        values[place], items[place] = loose_values[i], loose_items[i]
+        values[place] = loose_values[i]
+        items[place] = loose_items[i]
         buckets[bucket] = place + 1
+
     if fullest > _CROWDED:
         first = 0
         for i in range(n):
@@ -82,8 +99,11 @@ def _insertion_pass(values: Array, items: Array, gap: int) -> None:
     for i in range(gap, values.size):
         value = values[at(i)]
         if values[at(i - gap)] > value:
-            item, place = items[at(i)], i
+            item = items[at(i)]
+            place = i
             while place >= gap and values[at(place - gap)] > value:
-                values[at(place)], items[at(place)] = values[at(place - gap)], items[at(place - gap)]
+                values[at(place)] = values[at(place - gap)]
+                items[at(place)] = items[at(place - gap)]
                 place -= gap
-            values[at(place)], items[at(place)] = value, item
+            values[at(place)] = value
+            items[at(place)] = item

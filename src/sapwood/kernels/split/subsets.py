@@ -11,23 +11,15 @@ import numpy as np
 from sapwood.arrays import Array, Record
 from sapwood.kernels.codes import IS_MISSING, LEVELS
 from sapwood.kernels.memory import wide
-from sapwood.kernels.records import (
-    LEFT,
-    MAX_EXHAUSTIVE_LEVELS,
-    MISSING,
-    NO_GAIN_FOUND,
-    POOL,
-    SIZE,
-    WEIGHT,
-    Orderings,
-    Scratch,
-    Sorter,
-)
-from sapwood.kernels.runtime import step
+from sapwood.kernels.records import NO_GAIN_FOUND
+from sapwood.kernels.runtime import inlined, step
 from sapwood.kernels.split.criteria import gain_of, leaves_enough
 from sapwood.kernels.split.groups import zero_sums
+from sapwood.kernels.split.scratch import LEFT, MISSING, POOL, Orderings, Scratch, Sorter
 from sapwood.kernels.split.sorting import sort_span
+from sapwood.kernels.statistics import SIZE, WEIGHT
 
+MAX_EXHAUSTIVE_LEVELS = 10
 _MOST_CLASSES_ORDERED_SINGLY = 4
 _POWER_STEPS = 20
 
@@ -36,15 +28,19 @@ _POWER_STEPS = 20
 def search_subsets(
     n_levels: int,
     learns_side: bool,
-    found: Record,
+    candidate: Record,
     sides: Array,
     xlogx: Array,
     scratch: Scratch,
     sorter: Sorter,
     orderings: Orderings,
 ) -> None:
-    """Fill `found`, and `sides` with each level's branch. If `learns_side`, missing values count as one more level."""
-    k, running, missing = scratch.scope[0]["k"], scratch.running, scratch.sums[MISSING]
+    """Fill `candidate`, and `sides` with each level's branch. If `learns_side`, missing values are one more level."""
+    context = scratch.context[0]
+    k = context["k"]
+    running = scratch.running
+    missing = scratch.sums[MISSING]
+
     n_groups = n_levels
     if learns_side and missing[k + WEIGHT] > 0:
         for j in range(k + SIZE + 1):
@@ -52,121 +48,148 @@ def search_subsets(
         n_groups += 1
     if n_groups < 2:
         return
+
     sides = sides[:n_groups]
     # A limit on leaves can rule out the best prefix of an order, so two classes are then no longer a special case.
-    limited = learns_side and (scratch.scope[0]["min_size"] > 1 or scratch.scope[0]["min_weight"] > 0)
+    limited = learns_side and (context["min_size"] > 1 or context["min_weight"] > 0)
     if n_levels <= MAX_EXHAUSTIVE_LEVELS and (k > 2 or limited):
-        _try_every_subset(found, sides, xlogx, scratch)
+        _try_every_subset(candidate, sides, context, scratch.sums, running, xlogx)
     else:
-        _try_orderings(found, sides, xlogx, scratch, sorter, orderings)
-    if found["gain"] == NO_GAIN_FOUND:
+        _try_orderings(candidate, sides, context, scratch.sums, running, xlogx, sorter, orderings)
+    if candidate["gain"] == NO_GAIN_FOUND:
         return
 
-    flipped, n_right = sides[0], 0
-    found["left_weight"] = 0.0
+    # The first level always goes left.
+    flip = sides[0]
+    n_right = 0
+    candidate["left_weight"] = 0.0
     for group in range(n_groups):
-        sides[group] ^= flipped
-        n_right += sides[group]
+        sides[group] ^= flip
         if sides[group] == 0:
-            found["left_weight"] += running[group + 1, k + WEIGHT] - running[group, k + WEIGHT]
-    found["test"], found["level_count"] = LEVELS, n_levels
+            candidate["left_weight"] += _of_group(running, group, k + WEIGHT)
+        else:
+            n_right += 1
+
+    candidate["test"] = LEVELS
+    candidate["level_count"] = n_levels
     if n_groups > n_levels:
-        found["missing"] = sides[n_levels]
+        candidate["missing"] = sides[n_levels]
         if n_right == 1 and sides[n_levels] == 1:
-            found["test"], found["level_count"] = IS_MISSING, 0
+            candidate["test"] = IS_MISSING
+            candidate["level_count"] = 0
+
+
+@inlined
+def _of_group(running: Array, group: int, j: int) -> float:
+    """Return one of a group's own sums."""
+    return running[group + 1, j] - running[group, j]
 
 
 @step
-def _move(group: int, sign: float, xlogx: Array, scratch: Scratch) -> float:
+def _move(group: int, sign: float, context: Record, sums: Array, running: Array, xlogx: Array) -> float:
     """Move a group to the left (or back, if `sign` is -1) and return the gain, or -inf if a side is too small."""
-    scope, left, pool = scratch.scope[0], scratch.sums[LEFT], scratch.sums[POOL]
-    k = scope["k"]
+    k = context["k"]
+    left = sums[LEFT]
     for j in range(k + SIZE + 1):
-        left[j] += sign * (scratch.running[group + 1, j] - scratch.running[group, j])
-    if leaves_enough(scope, left[k + SIZE], left[k + WEIGHT], pool):
-        return gain_of(scope["criterion"], left, pool, k, xlogx)
+        left[j] += sign * _of_group(running, group, j)
+    if leaves_enough(context, left[k + SIZE], left[k + WEIGHT], sums[POOL]):
+        return gain_of(context["criterion"], left, sums[POOL], k, xlogx)
     return -np.inf
 
 
 @step
-def _try_every_subset(found: Record, sides: Array, xlogx: Array, scratch: Scratch) -> None:
+def _try_every_subset(
+    candidate: Record, sides: Array, context: Record, sums: Array, running: Array, xlogx: Array
+) -> None:
     """Walk a Gray code, which moves one level a step. The last level stays on the right."""
-    zero_sums(scratch.sums[LEFT], scratch.scope[0]["k"])
-    subset, best_subset = 0, 0
+    zero_sums(sums[LEFT], context["k"])
+    subset = 0
+    best_subset = 0
     for count in range(1, 1 << (sides.size - 1)):
         group = wide(0)
         while not (count >> group) & 1:
             group += 1
         subset ^= 1 << group
-        candidate = _move(group, 1.0 if (subset >> group) & 1 else -1.0, xlogx, scratch)
-        if candidate > found["gain"] + scratch.scope[0]["tolerance"]:
-            found["gain"], best_subset = candidate, subset
+        sign = 1.0 if (subset >> group) & 1 else -1.0
+        score = _move(group, sign, context, sums, running, xlogx)
+        if score > candidate["gain"] + context["tolerance"]:
+            candidate["gain"] = score
+            best_subset = subset
     for group in range(sides.size):
         sides[group] = 1 - ((best_subset >> group) & 1)
 
 
 @step
 def _try_orderings(
-    found: Record, sides: Array, xlogx: Array, scratch: Scratch, sorter: Sorter, orderings: Orderings
+    candidate: Record,
+    sides: Array,
+    context: Record,
+    sums: Array,
+    running: Array,
+    xlogx: Array,
+    sorter: Sorter,
+    orderings: Orderings,
 ) -> None:
-    k, n_groups = scratch.scope[0]["k"], sides.size
+    k = context["k"]
+    n_groups = sides.size
+    order = sorter.items[:n_groups]
+
+    # With two classes the second order is the first reversed.
+    for j in range(1 if k == 2 else k):
+        for group in range(n_groups):
+            sorter.loose_values[group] = -(_of_group(running, group, j) / _of_group(running, group, k + WEIGHT))
+            sorter.loose_items[group] = group
+        sort_span(sorter, wide(0), n_groups)
+        for place in range(n_groups):
+            orderings.orders[j, place] = order[place]
+        if k <= _MOST_CLASSES_ORDERED_SINGLY:
+            _try_prefixes(order, candidate, sides, context, sums, running, xlogx)
+    if k <= 2:
+        return
+
     axis = orderings.axes[0, :k]
-    n_orders = 1 if k == 2 else k
-    for ordering in range(n_orders + 2 * (k > 2)):
-        order = sorter.items[:n_groups]
-        if ordering < n_orders:
-            for group in range(n_groups):
-                sorter.loose_values[group] = -_share(scratch.running, group, ordering, k)
-        elif ordering == n_orders:
-            _principal_axis(n_groups, axis, orderings.axes[1, :k], scratch)
-            for group in range(n_groups):
-                sorter.loose_values[group] = _project(group, axis, scratch)
-        if ordering <= n_orders:
-            for group in range(n_groups):
-                sorter.loose_items[group] = group
-            sort_span(sorter, wide(0), n_groups)
-        else:
-            _pull_left(order, xlogx, scratch, orderings)
-        if ordering < n_orders:
-            for place in range(n_groups):
-                orderings.orders[ordering, place] = order[place]
-        if ordering >= n_orders or k <= _MOST_CLASSES_ORDERED_SINGLY:
-            _try_prefixes(order, found, sides, xlogx, scratch)
+    _principal_axis(n_groups, axis, orderings.axes[1, :k], sums[POOL], running)
+    for group in range(n_groups):
+        sorter.loose_values[group] = _project(group, axis, sums[POOL], running)
+        sorter.loose_items[group] = group
+    sort_span(sorter, wide(0), n_groups)
+    _try_prefixes(order, candidate, sides, context, sums, running, xlogx)
+
+    _pull_left(order, context, sums, running, xlogx, orderings)
+    _try_prefixes(order, candidate, sides, context, sums, running, xlogx)
 
 
 @step
-def _try_prefixes(order: Array, found: Record, sides: Array, xlogx: Array, scratch: Scratch) -> None:
-    zero_sums(scratch.sums[LEFT], scratch.scope[0]["k"])
+def _try_prefixes(
+    order: Array, candidate: Record, sides: Array, context: Record, sums: Array, running: Array, xlogx: Array
+) -> None:
+    zero_sums(sums[LEFT], context["k"])
     best_length = 0
     for place in range(order.size - 1):
-        candidate = _move(wide(order[place]), 1.0, xlogx, scratch)
-        if candidate > found["gain"] + scratch.scope[0]["tolerance"]:
-            found["gain"], best_length = candidate, place + 1
+        score = _move(wide(order[place]), 1.0, context, sums, running, xlogx)
+        if score > candidate["gain"] + context["tolerance"]:
+            candidate["gain"] = score
+            best_length = place + 1
     if best_length:
         for place in range(order.size):
             sides[order[place]] = place >= best_length
 
 
 @step
-def _share(running: Array, group: int, j: int, k: int) -> float:
-    return (running[group + 1, j] - running[group, j]) / (running[group + 1, k + WEIGHT] - running[group, k + WEIGHT])
-
-
-@step
-def _project(group: int, axis: Array, scratch: Scratch) -> float:
+def _project(group: int, axis: Array, pool: Array, running: Array) -> float:
     """Return how far along `axis` a level's class shares lie from the node's."""
-    k, running, pool = axis.size, scratch.running, scratch.sums[POOL]
-    own, usual = 0.0, 0.0
+    k = axis.size
+    own = 0.0
+    usual = 0.0
     for j in range(k):
-        own += axis[j] * (running[group + 1, j] - running[group, j])
+        own += axis[j] * _of_group(running, group, j)
         usual += axis[j] * pool[j]
-    return own / (running[group + 1, k + WEIGHT] - running[group, k + WEIGHT]) - usual / pool[k + WEIGHT]
+    return own / _of_group(running, group, k + WEIGHT) - usual / pool[k + WEIGHT]
 
 
 @step
-def _principal_axis(n_groups: int, axis: Array, next_axis: Array, scratch: Scratch) -> None:
+def _principal_axis(n_groups: int, axis: Array, next_axis: Array, pool: Array, running: Array) -> None:
     """Find the first principal component of the levels' weighted class shares by the power method."""
-    running = scratch.running
     for j in range(axis.size):
         axis[j] = math.sqrt(j + 1.0)  # Uneven, so that no symmetry of the table makes it orthogonal to the answer.
     for _ in range(_POWER_STEPS):
@@ -174,9 +197,10 @@ def _principal_axis(n_groups: int, axis: Array, next_axis: Array, scratch: Scrat
             next_axis[j] = 0.0
         for group in range(n_groups):
             # The weighted projections sum to zero, so the class weights need no centring here.
-            projection = _project(group, axis, scratch)
+            projection = _project(group, axis, pool, running)
             for j in range(axis.size):
-                next_axis[j] += projection * (running[group + 1, j] - running[group, j])
+                next_axis[j] += projection * _of_group(running, group, j)
+
         largest = 0.0
         for j in range(axis.size):
             largest = max(largest, abs(next_axis[j]))
@@ -187,25 +211,31 @@ def _principal_axis(n_groups: int, axis: Array, next_axis: Array, scratch: Scrat
 
 
 @step
-def _pull_left(order: Array, xlogx: Array, scratch: Scratch, orderings: Orderings) -> None:
+def _pull_left(order: Array, context: Record, sums: Array, running: Array, xlogx: Array, orderings: Orderings) -> None:
     """Fill `order` by moving, each time, whichever class's purest remaining level gives the best gain."""
-    scope, moved, positions = scratch.scope[0], orderings.moved, orderings.positions
-    k, left = scope["k"], scratch.sums[LEFT]
+    k = context["k"]
+    left = sums[LEFT]
+    moved = orderings.moved
+    positions = orderings.positions
     zero_sums(left, k)
     for group in range(order.size):
         moved[group] = False
     for j in range(k):
         positions[j] = 0
+
     for place in range(order.size):
-        best, best_group = -np.inf, -1
+        best = -np.inf
+        best_group = -1
         for j in range(k):
             while moved[orderings.orders[j, positions[j]]]:
                 positions[j] += 1
             group = wide(orderings.orders[j, positions[j]])
-            candidate = _move(group, 1.0, xlogx, scratch)
-            for channel in range(k + SIZE + 1):
-                left[channel] -= scratch.running[group + 1, channel] - scratch.running[group, channel]
-            if best_group < 0 or candidate > best:
-                best, best_group = candidate, group
-        order[place], moved[best_group] = best_group, True
-        _move(best_group, 1.0, xlogx, scratch)
+            score = _move(group, 1.0, context, sums, running, xlogx)
+            for i in range(k + SIZE + 1):
+                left[i] -= _of_group(running, group, i)
+            if best_group < 0 or score > best:
+                best = score
+                best_group = group
+        order[place] = best_group
+        moved[best_group] = True
+        _move(best_group, 1.0, context, sums, running, xlogx)
