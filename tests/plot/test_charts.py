@@ -29,14 +29,16 @@ def test_each_cell_shows_its_own_score_and_the_marks_are_in_place(name):
     scene = heatmap_scene(search, "en")
     labels = [shape for shape in scene.shapes if isinstance(shape, Label)]
     if name == "thousands":
-        assert len(scene.spots) < 1500 and "of 3,597 cells are shown" in labels[-1].text
+        assert len(scene.click_areas) < 1500 and "of 3,597 cells are shown" in labels[-1].text
     else:
         for cell, score in enumerate(search.scores):
-            assert [label.text for label in labels if inside(scene.spots[cell], *label[:2])] == [f"{abs(score):.3f}"]
+            assert [label.text for label in labels if inside(scene.click_areas[cell], *label[:2])] == [
+                f"{abs(score):.3f}"
+            ]
     frame = next(shape for shape in scene.shapes if isinstance(shape, Box) and shape.stroke == ACCENT)
     star = next(shape for shape in scene.shapes if isinstance(shape, Line) and shape.fill == GOLD)
-    assert frame[:4] == scene.spots[search.chosen][:4]
-    assert inside(scene.spots[search.best], *np.mean(star.points[:-1], axis=0))
+    assert frame[:4] == scene.click_areas[search.chosen][:4]
+    assert inside(scene.click_areas[search.best], *np.mean(star.points[:-1], axis=0))
     assert_text_is_clear(PICTURES["heatmap"].plot(search))
     assert_text_is_clear(PICTURES["sizes"].plot(search))
 

@@ -30,7 +30,7 @@ def test_boxes_of_any_size_neither_overlap_nor_leave_the_picture(nodes):
     assert overlaps(boxes) == []
     assert [*boxes.min(axis=0)[:2], *boxes.max(axis=0)[2:]] == pytest.approx([0, 0, width, height], abs=1e-6)
     for node in range(1, len(parents)):
-        assert places[parents[node]].floor < places[node].ceiling <= boxes[node, 1]
+        assert places[parents[node]].band_bottom < places[node].band_top <= boxes[node, 1]
         # Left to right as numbered, so no two edges cross.
         assert places[node].y != places[node - 1].y or places[node].x > places[node - 1].x
 

@@ -9,9 +9,10 @@ from sapwood import TreeClassifier
 from sapwood.errors import SapwoodError
 from sapwood.plot.colours import ACCENT
 from sapwood.plot.scene import Box, Label, Line
-from sapwood.plot.tree.cards import Cards
-from sapwood.plot.tree.picture import arrange, plot_tree, tree_scene
-from sapwood.plot.tree.visible import outline
+from sapwood.plot.tree.arrange import arrange
+from sapwood.plot.tree.cards import CardMaker
+from sapwood.plot.tree.picture import plot_tree, tree_scene
+from sapwood.plot.tree.visible import visible_tree
 from tests.plot.samples import assert_text_is_clear, example, lenses_model, mixed_table, overlaps, texts
 
 
@@ -53,12 +54,12 @@ MODELS = {
 def test_nothing_overlaps(name):
     model = MODELS[name]()
     assert_text_is_clear(plot_tree(model))
-    drawing = arrange(outline(model.tree, 80), Cards(model, "en"))
+    drawing = arrange(visible_tree(model.tree, 80), CardMaker(model, "en"))
     boxes = np.array(
         [
             (place.x + box.x, place.y + box.y, place.x + box.x + box.width, place.y + box.y + box.height)
-            for _, card, place, _, stub in drawing.nodes
-            for box in card.shapes + stub
+            for _, card, place, _, hidden_mark in drawing.nodes
+            for box in card.shapes + hidden_mark
             if isinstance(box, Box) and box.radius
         ]
     )
@@ -79,7 +80,7 @@ def test_the_lenses_tree_is_the_textbooks():
 
 def test_edges_are_as_thick_as_their_share():
     model = TreeClassifier(max_splits=1).fit(*example("iris")).model_
-    _, left, right = arrange(outline(model.tree, 40), Cards(model, "en")).nodes
+    _, left, right = arrange(visible_tree(model.tree, 40), CardMaker(model, "en")).nodes
     assert right.edge.thickness / left.edge.thickness == pytest.approx(100 / 50)
 
 

@@ -2,14 +2,23 @@
 
 from functools import lru_cache
 
-INK, MUTED, EDGE, RULE, FAINT, PAPER = "#1f2a2b", "#5a6768", "#b9c2c0", "#d9dfdc", "#f1f4f1", "#ffffff"
-GREEN, ACCENT, GOLD = "#17695c", "#e8590c", "#ffd43b"
+# From the darkest to the lightest.
+INK = "#1f2a2b"
+MUTED = "#5a6768"
+EDGE = "#b9c2c0"
+RULE = "#d9dfdc"
+FAINT = "#f1f4f1"
+PAPER = "#ffffff"
 
-# Okabe and Ito's colours, then some of Paul Tol's: both sets were made for colour-blind readers.
-_CLASSES = (
-    *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#e3d534"),
-    *("#332288", "#882255", "#999933", "#44aa99", "#664433", "#8a8f98"),
-)
+GREEN = "#17695c"
+ACCENT = "#e8590c"
+GOLD = "#ffd43b"
+
+# Both sets were made for colour-blind readers.
+_OKABE_ITO = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#e3d534")
+_PAUL_TOL = ("#332288", "#882255", "#999933", "#44aa99", "#664433", "#8a8f98")
+_PALETTE = _OKABE_ITO + _PAUL_TOL
+
 _RAMP = ("#f7f8ec", "#dcecd0", "#a9d6b8", "#6dbba6", "#23807a", "#10504f")
 
 
@@ -17,13 +26,19 @@ _RAMP = ("#f7f8ec", "#dcecd0", "#a9d6b8", "#6dbba6", "#23807a", "#10504f")
 def mix(colour: str, other: str, share: float) -> str:
     """Return `colour` moved that share of the way to `other`."""
     channels = zip(bytes.fromhex(colour[1:]), bytes.fromhex(other[1:]), strict=True)
-    return "#" + bytes(round(own + (theirs - own) * share) for own, theirs in channels).hex()
+    mixed = bytes(round(own + (theirs - own) * share) for own, theirs in channels)
+    return "#" + mixed.hex()
 
 
-def category_colour(label: int) -> str:
-    """Past the distinct colours come their lighter and darker shades. Pictures never rely on colour alone."""
-    lap, place = divmod(label, len(_CLASSES))
-    return mix(_CLASSES[place], *((PAPER, 0.0), (PAPER, 0.45), (INK, 0.45))[lap % 3])
+def category_colour(number: int) -> str:
+    """Return the colour of one among several things, such as classes or curves.
+
+    Past the distinct colours come their lighter and darker shades. Pictures never rely on colour alone.
+    """
+    shade, place = divmod(number % (3 * len(_PALETTE)), len(_PALETTE))
+    if shade == 0:
+        return _PALETTE[place]
+    return mix(_PALETTE[place], PAPER if shade == 1 else INK, 0.45)
 
 
 def ramp(height: float) -> str:

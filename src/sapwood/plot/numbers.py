@@ -1,4 +1,4 @@
-"""How pictures and the report write their figures."""
+"""How pictures and the report write numbers."""
 
 import math
 
@@ -8,18 +8,22 @@ UNDEFINED = "–"
 
 
 def score_text(score: float) -> str:
+    """Three decimals, and one fewer for each further digit before the point."""
     if math.isnan(score):
         return UNDEFINED
     if abs(score) >= 1e5:
         return f"{score:.2e}"
-    return f"{score:z.{3 - sum(abs(score) >= limit for limit in (10, 100, 1000))}f}"
+    further_digits = sum(abs(score) >= limit for limit in (10, 100, 1000))
+    return f"{score:z.{3 - further_digits}f}"
 
 
 def count_text(count: float) -> str:
     """Rows may be fractions, where C4.5 shares them or they have weights."""
     if count >= 1e12 or 0 < count < 0.1:
         return f"{count:.2g}"
-    return f"{count:,.0f}" if count >= 1000 else f"{count:,.1f}".removesuffix(".0")
+    if count >= 1000:
+        return f"{count:,.0f}"
+    return f"{count:,.1f}".removesuffix(".0")
 
 
 def share_text(share: float, decimals: int = 0) -> str:
@@ -29,7 +33,9 @@ def share_text(share: float, decimals: int = 0) -> str:
     step = 10 ** -(decimals + 2)
     if 1e-12 < share < step / 2:
         return f"<{step:.{decimals}%}"
-    return f">{1 - step:.{decimals}%}" if 1 - step / 2 <= share < 1 - 1e-12 else f"{share:z.{decimals}%}"
+    if 1 - step / 2 <= share < 1 - 1e-12:
+        return f">{1 - step:.{decimals}%}"
+    return f"{share:z.{decimals}%}"
 
 
 def rows_text(count: float, lang: Language) -> str:

@@ -10,7 +10,14 @@ from sapwood.plot.text import text_width
 
 Point = tuple[float, float]
 Anchor = Literal["start", "middle", "end"]
+
 MARGIN = 16
+CHART_WIDTH = 540
+NOTE_SIZE = 11
+"""The size of type in ticks, legends and remarks."""
+
+_TITLE_SIZE = 14
+_TITLE_HEIGHT = 28
 
 
 class Box(NamedTuple):
@@ -45,11 +52,20 @@ class Label(NamedTuple):
     anchor: Anchor = "middle"
     colour: str = INK
     bold: bool = False
-    upright: bool = False
+    vertical: bool = False
     """Whether it is turned to read from the bottom up."""
 
 
 Shape = Box | Line | Label
+
+
+class Limits(NamedTuple):
+    """The data's coordinates at the edges of a scene."""
+
+    left: float
+    right: float
+    bottom: float
+    top: float
 
 
 @dataclass
@@ -57,56 +73,59 @@ class Scene:
     width: float
     height: float
     shapes: list[Shape]
-    spots: dict[int, Box] = field(default_factory=dict)
+    click_areas: dict[int, Box] = field(default_factory=dict)
     """Where a page may let the reader click, by the number of the thing that is there."""
-    limits: tuple[float, float, float, float] | None = None
-    """The data's coordinates at the left, right, bottom and top edges, for those who draw more on the picture."""
+    limits: Limits | None = None
+    """For those who draw more on the picture."""
 
 
 def moved(shapes: Sequence[Shape], right: float, down: float) -> list[Shape]:
-    return [
-        shape._replace(points=[(x + right, y + down) for x, y in shape.points])
-        if isinstance(shape, Line)
-        else shape._replace(x=shape.x + right, y=shape.y + down)
-        for shape in shapes
-    ]
+    result: list[Shape] = []
+    for shape in shapes:
+        if isinstance(shape, Line):
+            result.append(shape._replace(points=[(x + right, y + down) for x, y in shape.points]))
+        else:
+            result.append(shape._replace(x=shape.x + right, y=shape.y + down))
+    return result
 
 
-def dot(x: float, y: float, radius: float, fill: str, stroke: str = "none", thickness: float = 1) -> Box:
-    return Box(x - radius, y - radius, 2 * radius, 2 * radius, fill, stroke, thickness, radius)
+def note(x: float, y: float, text: str, anchor: Anchor = "start") -> Label:
+    """Return a small grey label."""
+    return Label(x, y, text, size=NOTE_SIZE, anchor=anchor, colour=MUTED)
+
+
+def dot(x: float, y: float, radius: float, fill: str) -> Box:
+    return Box(x - radius, y - radius, 2 * radius, 2 * radius, fill=fill, radius=radius)
+
+
+def ring(x: float, y: float, radius: float, stroke: str, thickness: float) -> Box:
+    return dot(x, y, radius, "none")._replace(stroke=stroke, thickness=thickness)
 
 
 def star(x: float, y: float, radius: float, fill: str) -> Line:
-    reaches = [(radius * (0.45 if i % 2 else 1), i * math.pi / 5) for i in range(11)]
-    return Line([(x + r * math.sin(angle), y - r * math.cos(angle)) for r, angle in reaches], INK, 0.7, fill=fill)
+    points = []
+    for corner in range(11):
+        distance = radius * 0.45 if corner % 2 else radius
+        angle = corner * math.pi / 5
+        points.append((x + distance * math.sin(angle), y - distance * math.cos(angle)))
+    return Line(points, INK, thickness=0.7, fill=fill)
 
 
-def legend(
-    entries: Sequence[tuple[Sequence[Shape], str]], x: float, y: float, width: float
-) -> tuple[list[Shape], float]:
-    """Set signs, drawn about the origin, and their meanings in rows. Return them and the bottom of the last row."""
-    shapes: list[Shape] = []
-    used = 0.0
-    for sign, meaning in entries:
-        indent = 24 if sign else 6
-        needed = indent + text_width(meaning, 11)
-        if used and used + needed > width:
-            used, y = 0, y + 20
-        shapes += [*moved(sign, x + used + 9, y + 10), Label(x + used + indent, y + 14, meaning, 11, "start", MUTED)]
-        used += needed + 14
-    return shapes, y + 20
-
-
-def swatch(colour: str) -> list[Shape]:
-    return [Box(-3, -6, 12, 12, colour, radius=3)]
+def message_scene(text: str) -> Scene:
+    """Return what stands in for a chart that has nothing to show."""
+    return Scene(CHART_WIDTH, 60, [Label(CHART_WIDTH / 2, 34, text, colour=MUTED)])
 
 
 def titled(scene: Scene, title: str) -> Scene:
     """Return the scene under a heading, which a picture needs when it stands alone."""
-    drop = 28
-    heading = Label(MARGIN, MARGIN + 13, title, 14, "start", bold=True)
-    width, limits = max(scene.width, text_width(title, 14, bold=True) + 2 * MARGIN), scene.limits
-    if limits:
-        left, right, bottom, top = limits
-        limits = left, left + (right - left) * width / scene.width, bottom, top + (top - bottom) * drop / scene.height
-    return Scene(width, scene.height + drop, [heading, *moved(scene.shapes, 0, drop)], limits=limits)
+    heading = Label(MARGIN, MARGIN + 13, title, size=_TITLE_SIZE, anchor="start", bold=True)
+    shapes = [heading, *moved(scene.shapes, 0, _TITLE_HEIGHT)]
+    width = max(scene.width, text_width(title, _TITLE_SIZE, bold=True) + 2 * MARGIN)
+
+    limits = scene.limits
+    if limits is not None:
+        limits = limits._replace(
+            right=limits.left + (limits.right - limits.left) * width / scene.width,
+            top=limits.top + (limits.top - limits.bottom) * _TITLE_HEIGHT / scene.height,
+        )
+    return Scene(width, scene.height + _TITLE_HEIGHT, shapes, limits=limits)

@@ -21,8 +21,9 @@ _BY_WIDTH = {
 }
 _WIDTHS = {character: width / 100 for width, characters in _BY_WIDTH.items() for character in characters}
 _BOLDER = 1.17
+
 _IDEOGRAPHS = "\u2e80-\u9fff\uac00-\ud7af"
-_PIECES = re.compile(rf"(?:[{_IDEOGRAPHS}]|[^ _、，{_IDEOGRAPHS}]+|.)[ _、，。；：）]*")
+_WORDS = re.compile(rf"(?:[{_IDEOGRAPHS}]|[^ _、，{_IDEOGRAPHS}]+|.)[ _、，。；：）]*")
 """A line may end after a space, an underscore or an ideograph, but does not begin with punctuation."""
 _LONGEST = 600
 """More characters than any label has room for."""
@@ -42,16 +43,20 @@ def _width_of(character: str, bold: bool) -> float:
     if unicodedata.east_asian_width(character) in "WF":
         return 1.0
     unaccented = unicodedata.normalize("NFD", character)[0]
-    return _WIDTHS.get(unaccented, 0.75 if character.islower() else 0.95) * (_BOLDER if bold else 1)
+    guess = 0.75 if character.islower() else 0.95
+    width = _WIDTHS.get(unaccented, guess)
+    return width * _BOLDER if bold else width
 
 
 def shorten(text: str, size: float, width: float, bold: bool = False) -> str:
     """Return a user's text as one line that fits. The middle goes first, as long names tend to differ at the end."""
     text = _printable(text)
-    kept, short = min(len(text), int(4 * width / size)), text
+    short = text
+    kept = min(len(text), int(4 * width / size))  # No character is narrower than a quarter of the type size.
     while kept > 1 and text_width(short, size, bold) > width:
         kept -= 1
-        short = f"{text[: kept - kept // 3]}…{text[len(text) - kept // 3 :]}"
+        tail = kept // 3
+        short = text[: kept - tail] + "…" + text[len(text) - tail :]
     return short
 
 
@@ -60,16 +65,20 @@ def wrap(text: str, size: float, width: float, most_lines: int = _LONGEST, bold:
     text = _printable(text)
     if text_width(text, size, bold) <= width:
         return [text]
-    lines, used = [""], 0.0
-    for word in _PIECES.findall(text):
+
+    lines = [""]
+    used = 0.0
+    for word in _WORDS.findall(text):
         for piece in _fitting_pieces(word, size, width, bold):
             if lines[-1] and used + text_width(piece.rstrip(), size, bold) > width:
                 lines.append("")
                 used = 0
             lines[-1] += piece
             used += text_width(piece, size, bold)
+
     if len(lines) > most_lines:
-        lines[most_lines - 1 :] = [shorten("".join(lines[most_lines - 1 :]), size, width, bold)]
+        rest = "".join(lines[most_lines - 1 :])
+        lines[most_lines - 1 :] = [shorten(rest, size, width, bold)]
     return [line.rstrip() for line in lines]
 
 
@@ -77,9 +86,17 @@ def _fitting_pieces(word: str, size: float, width: float, bold: bool) -> list[st
     """A word too long for a line breaks after its hyphens, or else anywhere."""
     if text_width(word, size, bold) <= width:
         return [word]
-    parts = re.split(r"(?<=[-/])", word)
-    return [piece for part in parts for piece in ([part] if text_width(part, size, bold) <= width else part)]
+
+    pieces = []
+    for part in re.split(r"(?<=[-/])", word):
+        if text_width(part, size, bold) <= width:
+            pieces.append(part)
+        else:
+            pieces += list(part)
+    return pieces
 
 
 def _printable(text: str) -> str:
-    return one_line(text if len(text) <= _LONGEST else f"{text[: _LONGEST - 50]}…{text[-49:]}")
+    if len(text) > _LONGEST:
+        text = text[: _LONGEST - 50] + "…" + text[-49:]
+    return one_line(text)

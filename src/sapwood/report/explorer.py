@@ -1,116 +1,124 @@
-"""The part of the report that answers clicks: the heatmap, and each cell's tree and confusion matrix."""
+"""The part of the report that answers clicks: the heatmap, and each cell's tree and held-out answers."""
 
-import math
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 from markupsafe import Markup
 
-from sapwood.describe.conditions import route_notes
-from sapwood.describe.worksheet import node_workings
+from sapwood.describe.worksheet import CandidateLine, node_workings
 from sapwood.language import Language, say
-from sapwood.language.spelling import one_line
 from sapwood.model.model import Model
 from sapwood.plot.charts.heatmap import heatmap_scene
-from sapwood.plot.colours import category_colour
-from sapwood.plot.targets.classes.confusion import commonest
-from sapwood.plot.text import shorten
-from sapwood.plot.tree.picture import class_key
-from sapwood.plot.tree.visible import Outline, outline
-from sapwood.report.gallery import MOST_TIPS, Exhibit, Gallery, exhibit_model, make_gallery
+from sapwood.plot.scene import Scene
+from sapwood.plot.tree.cards import CardMaker
+from sapwood.plot.tree.visible import VisibleTree, visible_tree
+from sapwood.report.cell_trees import CellTrees, draw_cell_trees
 from sapwood.report.rendering import fill
-from sapwood.report.sentences import cell_text, score_name, spell_score
-from sapwood.report.svg import bounds, scene_svg
-from sapwood.validate.classes.evaluation import class_evaluation
+from sapwood.report.sentences import cell_caption
+from sapwood.report.svg import box_attributes, scene_svg
+from sapwood.report.targets.parts import HeldOutPanel, TargetParts
+from sapwood.report.tree_markup import MOST_ENDS, TreeView, card_svg, tree_view
 
 if TYPE_CHECKING:
     from sapwood.search.result import Search
 
-_MOST_CLASSES, _MOST_CANDIDATES, _BYTES_PER_COUNT = 30, 10, 3
+_MOST_CANDIDATES = 10
+_SCRIPT_WORDS = ("fold", "unfold", "other_rows")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Explorer:
     heatmap: Markup
-    tree: Exhibit
+    tree: TreeView
+    """The chosen cell's. Its cards are in place, so that it shows without a script."""
+    caption: str
     workings: list[Markup]
     """Of the chosen tree's nodes, from the root down."""
-    gallery: Gallery
-    key: list[tuple[str, str]]
-    routes: list[str]
-    classes: list[str]
-    """Those of the confusion matrix."""
-    confusion: list[tuple[float, list[float]]]
-    """By true class: its rows, and how they were answered."""
-    caption: str
-    data: dict[str, Any]
-    """What the script needs."""
+    cell_trees: CellTrees
+    """Of the other cells."""
+    held_out: HeldOutPanel
+    script_data: dict[str, Any]
 
 
-def make_explorer(search: "Search", room: int, lang: Language) -> Explorer:
-    """The other cells' trees get about 3/5 of `room` bytes, and their matrices and the working 1/5 each."""
-    chosen, model = search.chosen, search.model
-    scene, shown = heatmap_scene(search, lang), outline(model.tree, MOST_TIPS)
-    tree, gallery = (
-        exhibit_model(model, shown, lang),
-        make_gallery(search, set(scene.spots) - {chosen}, room * 3 // 5, lang),
-    )
-    most_classes = min(_MOST_CLASSES, math.isqrt(room // 5 // _BYTES_PER_COUNT // len(scene.spots)))
-    labels = commonest(search.dataset.totals(), most_classes)
-    names = [one_line(shorten(str(name), 1, 60)) for name in model.classes]
+def make_explorer(search: "Search", parts: TargetParts, most_bytes: int, lang: Language) -> Explorer:
+    """The other cells' trees get about 3/5 of `most_bytes`, and their held-out answers and the working 1/5 each."""
+    heatmap = heatmap_scene(search, lang)
+    cells = list(heatmap.click_areas)
 
-    cells, spots, keys = {}, [], dict[str, int]()
-    for cell, box in scene.spots.items():
-        place = gallery.by_cell.get(cell)
-        exhibit = tree if place is None else gallery.exhibits[place]
-        caption, confusion = _caption(search, cell, exhibit.n_leaves, lang), _confusion(search, cell, labels)
-        key = keys.setdefault(exhibit.key_to_reading, len(keys))
-        cells[cell] = {"tree": place, "key": key, "note": exhibit.note, "caption": caption, "confusion": confusion}
-        spots.append(f'<rect {bounds(box)} data-cell="{cell}" data-test="cell"/>')
-    overlay = f'<g class="spots" fill="transparent">{"".join(spots)}</g>'
-    data = {
-        "chosen": chosen,
-        "cells": cells,
-        "keys": list(keys),
-        "classes": [(name, category_colour(label)) for label, name in enumerate(names)],
-        "words": {name: say(f"report.{name}", lang) for name in ("fold", "unfold", "other_rows")},
+    model = search.model
+    shown = visible_tree(model.tree, MOST_ENDS)
+    tree = tree_view(shown, CardMaker(model, lang), partial(card_svg, parts=parts, numbered=True))
+
+    cell_trees = draw_cell_trees(search, set(cells) - {search.chosen}, parts, most_bytes * 3 // 5, lang)
+    held_out = parts.held_out_panel(cells, most_bytes // 5)
+    script_data = {
+        "chosen": search.chosen,
+        **_cell_data(search, cells, tree, cell_trees, held_out, lang),
+        **parts.script_data(),
+        "words": {name: say(f"report.{name}", lang) for name in _SCRIPT_WORDS},
     }
     return Explorer(
-        heatmap=scene_svg(scene, say("report.search", lang), overlay),
+        heatmap=_clickable(heatmap, lang),
         tree=tree,
-        workings=_workings(model, shown, room // 5, lang),
-        gallery=gallery,
-        key=class_key(model, lang),
-        routes=route_notes(model, lang),
-        classes=[names[label] for label in labels],
-        confusion=_confusion(search, chosen, labels),
-        caption=_caption(search, chosen, tree.n_leaves, lang),
-        data=data,
+        caption=cell_caption(search, search.chosen, tree.n_leaves, lang),
+        workings=_workings(model, shown, most_bytes // 5, lang),
+        cell_trees=cell_trees,
+        held_out=held_out,
+        script_data=script_data,
     )
 
 
-def _workings(model: Model, shown: Outline, room: int, lang: Language) -> list[Markup]:
-    workings, by_ratio = [], model.settings.algorithm == "c45"
-    for work in node_workings(model, lang, [twig.node for twig in shown.twigs if not twig.bundled]):
-        ranked = sorted(work.candidates, key=lambda each: (not each.winner, -(each.gain_ratio or each.gain)))
-        markup = fill("working.html", lang, work=work, candidates=ranked[:_MOST_CANDIDATES], by_ratio=by_ratio)
-        if (size := len(markup.encode())) <= room:
+def _clickable(heatmap: Scene, lang: Language) -> Markup:
+    areas = "".join(
+        f'<rect {box_attributes(box)} data-cell="{cell}" data-test="cell"/>'
+        for cell, box in heatmap.click_areas.items()
+    )
+    overlay = f'<g class="spots" fill="transparent">{areas}</g>'
+    return scene_svg(heatmap, say("report.search", lang), overlay)
+
+
+def _cell_data(
+    search: "Search",
+    cells: list[int],
+    chosen_tree: TreeView,
+    cell_trees: CellTrees,
+    held_out: HeldOutPanel,
+    lang: Language,
+) -> dict[str, Any]:
+    """Return what the script shows for each cell. The notes on reading a tree are long and few, so cells share them."""
+    by_cell = {}
+    place_of_notes: dict[str, int] = {}
+    for cell in cells:
+        place = cell_trees.view_of_cell.get(cell)
+        view = chosen_tree if place is None else cell_trees.views[place]
+        by_cell[cell] = {
+            "tree": place,
+            "key": place_of_notes.setdefault(view.reading_notes, len(place_of_notes)),
+            "note": view.depth_note,
+            "caption": cell_caption(search, cell, view.n_leaves, lang),
+            **held_out.by_cell[cell],
+        }
+    return {"cells": by_cell, "keys": list(place_of_notes)}
+
+
+def _workings(model: Model, shown: VisibleTree, most_bytes: int, lang: Language) -> list[Markup]:
+    """Return the working of each visible node that there is still room for."""
+    nodes = [visible.node for visible in shown.nodes if not visible.n_bundled]
+    by_ratio = model.settings.recipe.ranks_by_gain_ratio
+
+    workings = []
+    bytes_left = most_bytes
+    for work in node_workings(model, lang, nodes):
+        candidates = sorted(work.candidates, key=_winner_then_strongest)[:_MOST_CANDIDATES]
+        markup = fill("working.html", lang, work=work, candidates=candidates, by_ratio=by_ratio)
+        size = len(markup.encode())
+        if size <= bytes_left:
             workings.append(Markup(markup))
-            room -= size
+            bytes_left -= size
     return workings
 
 
-def _caption(search: "Search", cell: int, n_leaves: int, lang: Language) -> str:
-    score = {"score": score_name(search), "value": spell_score(search, search.scores[cell])}
-    return say("report.caption", lang, cell=cell_text(search, cell, lang), count=n_leaves, **score)
-
-
-def _confusion(search: "Search", cell: int, labels: list[int]) -> list[tuple[float, list[float]]]:
-    whole = class_evaluation(search.evaluation(cell)).confusion
-    table = np.column_stack((whole.sum(axis=1)[labels], whole[np.ix_(labels, labels)]))
-    if (table == table.round()).all() and table.max() < 1e15:
-        lines = table.astype(np.int64).tolist()
-    else:
-        lines = [[float(f"{count:.6g}") for count in line] for line in table.tolist()]
-    return [(line[0], line[1:]) for line in lines]
+def _winner_then_strongest(candidate: CandidateLine) -> tuple[bool, float]:
+    strength = candidate.gain_ratio or candidate.gain
+    return not candidate.winner, -strength

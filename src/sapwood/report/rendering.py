@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from sapwood.language import Language, say
 from sapwood.language.spelling import one_line
-from sapwood.plot.numbers import count_text, score_text, share_text
+from sapwood.plot.numbers import count_text, rows_text, score_text, share_text
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -17,11 +17,15 @@ BASE_CSS = ASSETS / "base.css"
 
 
 def fill(template: str, lang: Language, **values: Any) -> str:
-    return _environment().get_template(template).render(lang=lang, say=partial(_say, lang), **values)
+    words = {"lang": lang, "say": partial(_say, lang), "rows_text": partial(rows_text, lang=lang)}
+    return _environment().get_template(template).render(**words, **values)
 
 
 def _say(lang: Language, key: str, /, **values: Any) -> str:
-    return say(key if "." in key else f"report.{key}", lang, **values)
+    """A template need not name the report's own area of the catalogue."""
+    if "." not in key:
+        key = f"report.{key}"
+    return say(key, lang, **values)
 
 
 @cache

@@ -3,10 +3,10 @@
 import math
 from typing import TYPE_CHECKING, Any
 
-from sapwood.language import Language, Message, say
+from sapwood.language import Language, say
 from sapwood.language.spelling import one_line
 from sapwood.model.model import Model
-from sapwood.plot.charts.heatmap import setting_text
+from sapwood.plot.charts.grid_labels import option_title, value_text
 from sapwood.plot.numbers import score_text, share_text
 
 if TYPE_CHECKING:
@@ -16,78 +16,99 @@ if TYPE_CHECKING:
 def conclusion(search: "Search", lang: Language) -> list[str]:
     """Return what to expect on new rows, the baseline, the tree's size and how it was chosen."""
     lines = [*_expectation(search, lang), _size(search.model, lang), _choice(search, lang)]
-    remark = search.scoring.remark
-    return lines if remark is None else [*lines, remark.text(lang)]
+    if search.scoring.remark is not None:
+        lines.append(search.scoring.remark.text(lang))
+    return lines
 
 
 def spell_score(search: "Search", score: float) -> str:
     """Return a score as people say it: an accuracy as a percentage, and a loss without its minus sign."""
-    return share_text(score, 1) if search.scoring.is_percentage else score_text(search.scoring.shown(score))
+    if search.scoring.is_percentage:
+        return share_text(score, 1)
+    return score_text(search.scoring.shown(score))
 
 
 def spell_interval(search: "Search") -> dict[str, str]:
-    low, high = sorted(search.expected_score[1:], key=search.scoring.shown)
+    """Return the ends of the expected score's interval. A loss has them the other way round."""
+    expected = search.expected_score
+    low, high = sorted([expected.low, expected.high], key=search.scoring.shown)
     return {"low": spell_score(search, low), "high": spell_score(search, high)}
-
-
-def score_name(search: "Search") -> Message:
-    """The conclusion says once that micro-F1 is accuracy, and from then on it is called that."""
-    return search.scoring.plain_title
 
 
 def cell_text(search: "Search", cell: int, lang: Language) -> str:
     """Return a cell's settings, such as "gini, at most 3 splits"."""
-    parts = [_setting(name, value, lang) for name, value in search.grid.params[cell].items()]
-    return say("conditions.list", lang, items=parts)
+    settings = [_setting(option, value, lang) for option, value in search.grid.params[cell].items()]
+    return say("conditions.list", lang, items=settings)
 
 
-def _setting(name: str, value: Any, lang: Language) -> str:
-    if name == "criterion":
+def cell_caption(search: "Search", cell: int, n_leaves: int, lang: Language) -> str:
+    """Return a cell's settings, the size of its tree and its score."""
+    return say(
+        "report.caption",
+        lang,
+        cell=cell_text(search, cell, lang),
+        count=n_leaves,
+        score=search.scoring.plain_title,
+        value=spell_score(search, search.scores[cell]),
+    )
+
+
+def _setting(option: str, value: Any, lang: Language) -> str:
+    """Any option reads as its title and its value. The two that most searches vary have shorter forms."""
+    if option == "criterion":
         return value
-    if name == "max_splits" and value is not None:
+    if option == "max_splits" and value is not None:
         return say("report.at_most", lang, count=value)
-    return say("report.setting", lang, name=say(f"scores.{name}", lang), value=setting_text(value, lang))
+    return say("report.setting", lang, name=option_title(option, lang), value=value_text(value, lang))
 
 
 def _expectation(search: "Search", lang: Language) -> list[str]:
-    measure, value = search.scoring, search.expected_score.value
-    if math.isnan(value):
-        return [say("report.expected_unknown", lang, score=score_name(search))]
-    lines = [
-        say(
-            "report.expected",
-            lang,
-            score=score_name(search),
-            value=spell_score(search, value),
-            **spell_interval(search),
-        )
-    ]
+    score = search.scoring.plain_title
+    if math.isnan(search.expected_score.value):
+        return [say("report.expected_unknown", lang, score=score)]
+
+    value = spell_score(search, search.expected_score.value)
+    lines = [say("report.expected", lang, score=score, value=value, **spell_interval(search))]
     if not math.isnan(search.baseline):
-        name = one_line(search.baseline_answer)
-        key = "report.baseline_loss" if measure.is_loss else "report.baseline"
-        lines.append(say(key, lang, name=name, value=spell_score(search, search.baseline)))
+        key = "report.baseline_loss" if search.scoring.is_loss else "report.baseline"
+        lines.append(say(key, lang, name=one_line(search.baseline_answer), value=spell_score(search, search.baseline)))
     return lines
 
 
 def _size(model: Model, lang: Language) -> str:
-    tree = model.tree
-    if not tree.n_splits:
-        return say("report.single_leaf", lang, name=one_line(model.classes[tree.statistics.answers[0]]))
-    sizes = {"count": tree.n_splits, "leaves": tree.n_leaves, "used": len(model.tested_columns)}
-    columns = say("report.columns", lang, count=len(model.columns))
-    return say("report.size", lang, target=one_line(model.target.name), columns=columns, **sizes)
+    if not model.tree.n_splits:
+        return say("report.single_leaf", lang, name=model.summary(0).answer_text)
+    return say(
+        "report.size",
+        lang,
+        target=one_line(model.target.name),
+        count=model.tree.n_splits,
+        leaves=model.tree.n_leaves,
+        used=len(model.tested_columns),
+        columns=say("report.columns", lang, count=len(model.columns)),
+    )
 
 
 def _choice(search: "Search", lang: Language) -> str:
-    cell = search.chosen
+    return say(
+        _reason_for_choice(search),
+        lang,
+        cell=cell_text(search, search.chosen, lang),
+        value=spell_score(search, search.scores[search.chosen]),
+        best=spell_score(search, search.scores[search.best]),
+        cells=len(search.scores),
+        folds=search.folds.description,
+    )
+
+
+def _reason_for_choice(search: "Search") -> str:
+    """Return the key of the sentence that gives it."""
     if len(search.scores) == 1:
-        key = "only_cell"
-    elif search.named_cell is not None:
-        key = "chose_by_hand"
-    elif math.isnan(search.scores[cell]):
-        key = "chose_smallest"
-    else:
-        key = "chose_best" if cell == search.best else "chose_simplest"
-    scores = {name: spell_score(search, search.scores[at]) for name, at in (("value", cell), ("best", search.best))}
-    tried = {"cells": len(search.scores), "folds": search.folds.description}
-    return say(f"report.{key}", lang, cell=cell_text(search, cell, lang), **scores, **tried)
+        return "report.only_cell"
+    if search.named_cell is not None:
+        return "report.chose_by_hand"
+    if math.isnan(search.scores[search.chosen]):
+        return "report.chose_smallest"
+    if search.chosen == search.best:
+        return "report.chose_best"
+    return "report.chose_simplest"

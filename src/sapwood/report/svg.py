@@ -11,6 +11,7 @@ from sapwood.plot.scene import Box, Label, Line, Scene, Shape
 from sapwood.plot.tree.picture import tree_scene
 
 _FONTS = "-apple-system, 'Segoe UI', 'Noto Sans', 'PingFang SC', 'Microsoft YaHei', 'Noto Sans CJK SC', sans-serif"
+_USUAL_SIZE = 12
 
 
 def tree_svg(model: Model, lang: Language, highlight: int | None = None, max_depth: int | None = None) -> Markup:
@@ -20,61 +21,84 @@ def tree_svg(model: Model, lang: Language, highlight: int | None = None, max_dep
 
 def scene_svg(scene: Scene, title: str, overlay: str = "") -> Markup:
     """`overlay` is markup to lay on top."""
-    return enclose(shapes_svg(scene.shapes) + overlay, scene.width, scene.height, title)
+    return svg_element(shapes_svg(scene.shapes) + overlay, scene.width, scene.height, title)
 
 
-def enclose(markup: str, width: float, height: float, title: str) -> Markup:
+def svg_element(markup: str, width: float, height: float, title: str) -> Markup:
+    """It sets what most labels share, so that each gives only its differences."""
     return Markup(
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width:.0f} {height:.0f}" width="{width:.0f}"'
-        f' height="{height:.0f}" role="group" aria-label="{escape(title)}" font-family="{_FONTS}" font-size="12"'
-        f' text-anchor="middle" fill="{INK}" stroke-linejoin="round">{markup}</svg>'
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width:.0f} {height:.0f}"'
+        f' width="{width:.0f}" height="{height:.0f}" role="group" aria-label="{escape(title)}"'
+        f' font-family="{_FONTS}" font-size="{_USUAL_SIZE}" text-anchor="middle" fill="{INK}"'
+        f' stroke-linejoin="round">{markup}</svg>'
     )
 
 
 def shapes_svg(shapes: Iterable[Shape]) -> str:
-    lower, labels = [], []
+    below = []
+    labels = []
     for shape in shapes:
         if isinstance(shape, Label):
-            labels.append(_label(shape))
+            labels.append(_text(shape))
         elif isinstance(shape, Box):
-            radius = f' rx="{number(min(shape.radius, shape.height / 2))}"' if shape.radius else ""
-            lower.append(f"<rect {bounds(shape)}{radius}{_paint(shape)}/>")
+            below.append(_rect(shape))
         else:
-            lower.append(f'<path d="{course(shape)}"{_paint(shape)}/>')
-    return "".join(lower + labels)
+            below.append(f'<path d="{path_data(shape)}"{_paint(shape)}/>')
+    return "".join(below + labels)
 
 
-def number(value: float) -> str:
-    return f"{value:.1f}".removesuffix(".0")
+def pixels(length: float) -> str:
+    return f"{length:.1f}".removesuffix(".0")
 
 
-def bounds(box: Box) -> str:
-    return f'x="{number(box.x)}" y="{number(box.y)}" width="{number(box.width)}" height="{number(box.height)}"'
+def box_attributes(box: Box) -> str:
+    return f'x="{pixels(box.x)}" y="{pixels(box.y)}" width="{pixels(box.width)}" height="{pixels(box.height)}"'
 
 
-def course(line: Line) -> str:
+def path_data(line: Line) -> str:
+    """A curved line is an edge of a tree: straight down, across in an S, and straight down again."""
     if not line.curved:
-        return "M" + " ".join(f"{number(x)} {number(y)}" for x, y in line.points)
-    (x, top), (_, bend), (_, middle), _, (end, straight), (_, bottom) = line.points
-    start, stop = number(x), number(end)
-    return f"M{start} {top:.0f}V{bend:.0f}C{start} {middle:.0f} {stop} {middle:.0f} {stop} {straight:.0f}V{bottom:.0f}"
+        return "M" + " ".join(f"{pixels(x)} {pixels(y)}" for x, y in line.points)
+
+    top, curve_top, middle, _, curve_bottom, bottom = (f"{y:.0f}" for _, y in line.points)
+    start = pixels(line.points[0][0])
+    end = pixels(line.points[-1][0])
+    return f"M{start} {top}V{curve_top}C{start} {middle} {end} {middle} {end} {curve_bottom}V{bottom}"
+
+
+def _rect(box: Box) -> str:
+    attributes = box_attributes(box)
+    if box.radius:
+        attributes += f' rx="{pixels(min(box.radius, box.height / 2))}"'
+    return f"<rect {attributes}{_paint(box)}/>"
 
 
 def _paint(shape: Box | Line) -> str:
-    paint = f' fill="{shape.fill}"'
+    attributes = f' fill="{shape.fill}"'
     if shape.stroke != "none":
-        paint += f' stroke="{shape.stroke}"' + f' stroke-width="{number(shape.thickness)}"' * (shape.thickness != 1)
-    return paint + f' stroke-dasharray="{" ".join(map(number, shape.dashes))}"' if shape.dashes else paint
+        attributes += f' stroke="{shape.stroke}"'
+        if shape.thickness != 1:
+            attributes += f' stroke-width="{pixels(shape.thickness)}"'
+    if shape.dashes:
+        lengths = " ".join(map(pixels, shape.dashes))
+        attributes += f' stroke-dasharray="{lengths}"'
+    return attributes
 
 
-def _label(label: Label) -> str:
-    x, y = number(label.x), number(label.y)
-    attributes = (
-        f' x="{x}"' * (x != "0"),
-        f' font-size="{label.size}"' * (label.size != 12),
-        f' text-anchor="{label.anchor}"' * (label.anchor != "middle"),
-        f' fill="{label.colour}"' * (label.colour != INK),
-        ' font-weight="600"' * label.bold,
-        f' transform="rotate(-90 {x} {y})"' * label.upright,
-    )
-    return f'<text y="{y}"{"".join(attributes)}>{escape(label.text)}</text>'
+def _text(label: Label) -> str:
+    x = pixels(label.x)
+    y = pixels(label.y)
+    attributes = f'y="{y}"'
+    if x != "0":
+        attributes += f' x="{x}"'
+    if label.size != _USUAL_SIZE:
+        attributes += f' font-size="{label.size}"'
+    if label.anchor != "middle":
+        attributes += f' text-anchor="{label.anchor}"'
+    if label.colour != INK:
+        attributes += f' fill="{label.colour}"'
+    if label.bold:
+        attributes += ' font-weight="600"'
+    if label.vertical:
+        attributes += f' transform="rotate(-90 {x} {y})"'
+    return f"<text {attributes}>{escape(label.text)}</text>"

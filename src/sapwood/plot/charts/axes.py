@@ -2,9 +2,19 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from sapwood.plot.colours import EDGE, FAINT, MUTED
-from sapwood.plot.scene import Label, Line, Point, Shape
+from sapwood.plot.colours import EDGE, FAINT
+from sapwood.plot.scene import Label, Line, Point, Shape, note
+
+_MOST_STEPS = 7
+_SLACK = 1e-9
+"""Keeps a round value that rounding has put just outside the range."""
+
+
+class Tick(NamedTuple):
+    value: float
+    text: str
 
 
 @dataclass(frozen=True)
@@ -14,27 +24,39 @@ class Scale:
     logarithmic: bool = False
 
     def share(self, value: float) -> float:
+        """Return how far along the axis a value lies, from 0 to 1."""
         if self.logarithmic:
             return math.log(value / self.low) / math.log(self.high / self.low)
         return (value - self.low) / (self.high - self.low)
 
-    def ticks(self, smallest_step: float = 0) -> list[tuple[float, str]]:
-        """Return some round values, each with its text."""
+    def ticks(self, smallest_step: float = 0) -> list[Tick]:
+        """Return some round values."""
         if self.logarithmic:
-            leads = (1, 2, 5) if self.high / self.low < 2000 else (1,)
-            values = [lead * 10**power for power in range(math.ceil(math.log10(self.high)) + 1) for lead in leads]
-            return [(value, f"{value:,}") for value in values if self.low <= value <= self.high]
-        rough = max((self.high - self.low) / 7, smallest_step)
-        unit = 10.0 ** math.floor(math.log10(rough))
-        step = next(lead * unit for lead in (1, 2, 5, 10) if lead * unit >= rough)
-        decimals = max(0, -math.floor(math.log10(step) + 1e-9))
-        multiples = range(math.ceil(self.low / step - 1e-9), math.floor(self.high / step + 1e-9) + 1)
+            return self._logarithmic_ticks()
+        return self._even_ticks(smallest_step)
+
+    def _logarithmic_ticks(self) -> list[Tick]:
+        digits = (1, 2, 5) if self.high / self.low < 2000 else (1,)
+        powers = range(math.ceil(math.log10(self.high)) + 1)
+        values = [digit * 10**power for power in powers for digit in digits]
+        return [Tick(value, f"{value:,}") for value in values if self.low <= value <= self.high]
+
+    def _even_ticks(self, smallest_step: float) -> list[Tick]:
+        rough_step = max((self.high - self.low) / _MOST_STEPS, smallest_step)
+        unit = 10.0 ** math.floor(math.log10(rough_step))
+        step = next(factor * unit for factor in (1, 2, 5, 10) if factor * unit >= rough_step)
+
+        first = math.ceil(self.low / step - _SLACK)
+        last = math.floor(self.high / step + _SLACK)
+        values = [multiple * step for multiple in range(first, last + 1)]
+
+        decimals = max(0, -math.floor(math.log10(step) + _SLACK))
         style = f"z,.{decimals}f" if step < 1e5 else ".3g"
-        return [(multiple * step, format(multiple * step, style)) for multiple in multiples]
+        return [Tick(value, format(value, style)) for value in values]
 
 
-@dataclass(frozen=True)
-class Frame:
+@dataclass(frozen=True, kw_only=True)
+class ChartFrame:
     left: float
     top: float
     width: float
@@ -46,25 +68,32 @@ class Frame:
     def bottom(self) -> float:
         return self.top + self.height
 
-    def at(self, x: float, y: float) -> Point:
-        return self.left + self.x.share(x) * self.width, self.bottom - self.y.share(y) * self.height
+    def pixel_x(self, x: float) -> float:
+        return self.left + self.x.share(x) * self.width
 
-    def level(self, y: float) -> list[Point]:
+    def pixel_y(self, y: float) -> float:
+        return self.bottom - self.y.share(y) * self.height
+
+    def at(self, x: float, y: float) -> Point:
+        return self.pixel_x(x), self.pixel_y(y)
+
+    def horizontal(self, y: float) -> list[Point]:
+        """Return the ends of a line across the frame."""
         return [self.at(self.x.low, y), self.at(self.x.high, y)]
 
-    def shapes(self, x_title: str, y_title: str, x_step: float = 0) -> list[Shape]:
+    def shapes(self, x_title: str, y_title: str, smallest_x_step: float = 0) -> list[Shape]:
         """Return the grid lines, ticks and titles. They reach 40 below the frame, and left to the scene's margin."""
         shapes: list[Shape] = []
-        for value, text in self.y.ticks():
-            ends = self.level(value)
-            shapes += [Line(ends, FAINT), Label(self.left - 8, ends[0][1] + 4, text, 11, "end", MUTED)]
-        for value, text in self.x.ticks(x_step):
-            x, _ = self.at(value, self.y.low)
+        for tick in self.y.ticks():
+            shapes.append(Line(self.horizontal(tick.value), FAINT))
+            shapes.append(note(self.left - 8, self.pixel_y(tick.value) + 4, tick.text, anchor="end"))
+
+        for tick in self.x.ticks(smallest_x_step):
+            x = self.pixel_x(tick.value)
             shapes.append(Line([(x, self.bottom), (x, self.bottom + 4)], EDGE))
-            shapes.append(Label(x, self.bottom + 18, text, 11, colour=MUTED))
-        return [
-            *shapes,
-            Line(self.level(self.y.low), EDGE),
-            Label(self.left + self.width / 2, self.bottom + 37, x_title),
-            Label(26, self.top + self.height / 2, y_title, upright=True),
-        ]
+            shapes.append(note(x, self.bottom + 18, tick.text, anchor="middle"))
+
+        shapes.append(Line(self.horizontal(self.y.low), EDGE))
+        shapes.append(Label(self.left + self.width / 2, self.bottom + 37, x_title))
+        shapes.append(Label(26, self.top + self.height / 2, y_title, vertical=True))
+        return shapes

@@ -1,26 +1,28 @@
 """The score of every cell of a search."""
 
-import itertools
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from sapwood.arrays import Array
 from sapwood.language import Language, say
+from sapwood.plot.charts.grid_labels import AxisLabels, column_labels, mark_entries, row_labels
+from sapwood.plot.charts.heatmap_layout import CELL_TEXT_SIZE, HeatmapLayout, lay_out
 from sapwood.plot.colours import ACCENT, FAINT, GOLD, INK, MUTED, ink_on_ramp, ramp
+from sapwood.plot.legend import legend
 from sapwood.plot.numbers import score_text
-from sapwood.plot.scene import MARGIN, Box, Label, Scene, Shape, dot, legend, star
+from sapwood.plot.scene import MARGIN, NOTE_SIZE, Box, Label, Scene, Shape, dot, note, star
 from sapwood.plot.text import text_width
 
 if TYPE_CHECKING:
     from sapwood.search.result import Search
 
-_WIDTH, _VALUE_SIZE, _TICK_SIZE = 1000, 9.5, 11
-_MOST_WRITTEN, _MOST_CELLS, _MOST_ROWS, _MOST_COLUMNS = 600, 1500, 60, 250
-_KEY_STEPS, _KEY_STEP = 24, 5
+_NARROWEST = 480
+_KEY_ON_ONE_ROW = 900
+"""The width from which the legend fits beside the colour bar."""
+_BAR_STEPS = 24
+_BAR_STEP_WIDTH = 5
 
 
 def heatmap_title(search: "Search", lang: Language) -> str:
@@ -28,137 +30,148 @@ def heatmap_title(search: "Search", lang: Language) -> str:
     return title[0].upper() + title[1:]
 
 
-def setting_text(value: Any, lang: Language) -> str:
-    if value is None:
-        return say("scores.unlimited", lang)
-    return f"{value:g}" if isinstance(value, float) else str(value)
+def heatmap_scene(search: "Search", lang: Language) -> Scene:
+    """Its click areas are the cells that it shows."""
+    rows = row_labels(search.grid, lang)
+    columns = column_labels(search.grid, lang)
+    score_texts = [_shown_score(search, score) for score in search.scores.tolist()]
+    layout = lay_out(len(rows.names), columns.names, score_texts, marked=(search.best, search.chosen))
 
+    left = MARGIN + 8 + max(text_width(name, NOTE_SIZE) for name in rows.names)
+    boxes, labels, bottom = _place_cells(layout, rows, columns, left)
+    cells = _cells(search, boxes, score_texts if layout.writes_scores else None)
 
-def row_names(search: "Search", lang: Language) -> tuple[str, list[str]]:
-    """Return what the grid's rows vary, and each row's name. An axis with one value is named only if it is alone."""
-    axes = dict(list(search.grid.axes.items())[:-1])
-    varied = {name: values for name, values in axes.items() if len(values) > 1} or axes
-    names = [" · ".join(setting_text(value, lang) for value in row) for row in itertools.product(*varied.values())]
-    return " · ".join(say(f"scores.{name}", lang) for name in varied), names
+    title_right = MARGIN + text_width(rows.title, NOTE_SIZE)
+    width = max(left + layout.width, title_right, _NARROWEST) + MARGIN
+    key, bottom = _key(search, len(boxes), bottom + 16, width - 2 * MARGIN, lang)
+    return Scene(width, bottom + MARGIN - 4, labels + cells + key, click_areas=boxes)
 
 
 def colour_heights(scores: Array) -> Array:
     """Place each score by its rank among the distinct ones, so that no poor score can wash out the rest."""
+    undefined = np.isnan(scores)
     rounded = scores.round(10)
-    distinct = np.unique(rounded[~np.isnan(scores)])
-    heights = np.searchsorted(distinct, rounded) / (len(distinct) - 1) if len(distinct) > 1 else 0.6
-    return np.where(np.isnan(scores), np.nan, heights)
+    distinct = np.unique(rounded[~undefined])
+    if len(distinct) < 2:
+        return np.where(undefined, np.nan, 0.6)
+    ranks = np.searchsorted(distinct, rounded)
+    return np.where(undefined, np.nan, ranks / (len(distinct) - 1))
 
 
-@dataclass(frozen=True)
-class _Plan:
-    """Many columns continue in further bands, like lines of text. Very many cells shrink, and lose their figures."""
-
-    rows: list[int]
-    bands: list[list[int]]
-    cell_width: float
-    cell_height: float
-    written: bool
+def _shown_score(search: "Search", score: float) -> str:
+    return score_text(search.scoring.shown(score))
 
 
-def heatmap_scene(search: "Search", lang: Language) -> Scene:
-    axis, values = list(search.grid.axes.items())[-1]
-    ticks, (row_title, names) = [setting_text(value, lang) for value in values], row_names(search, lang)
-    figures = [score_text(search.scoring.shown(score)) for score in search.scores.tolist()]
-    plan = _plan(len(names), ticks, figures, (search.best, search.chosen))
-    left = MARGIN + 8 + max(text_width(name, _TICK_SIZE) for name in names)
-    width = len(plan.bands[0]) * plan.cell_width
-    shapes: list[Shape] = [Label(MARGIN, MARGIN + 8, row_title, 11, "start", MUTED)] if row_title else []
-    spots, top = {}, MARGIN + 18.0
-    for band in plan.bands:
-        for row in plan.rows:
-            shapes.append(Label(left - 8, top + plan.cell_height / 2 + 4, names[row], _TICK_SIZE, "end"))
+def _place_cells(
+    layout: HeatmapLayout, rows: AxisLabels, columns: AxisLabels, left: float
+) -> tuple[dict[int, Box], list[Shape], float]:
+    """Return the box of each cell that is shown, the labels around them, and where those end."""
+    boxes = {}
+    labels: list[Shape] = []
+    if rows.title:
+        labels.append(note(MARGIN, MARGIN + 8, rows.title))
+
+    top = MARGIN + 18.0
+    for band in layout.bands:
+        for row in layout.rows:
+            baseline = top + layout.cell_height / 2 + 4
+            labels.append(Label(left - 8, baseline, rows.names[row], size=NOTE_SIZE, anchor="end"))
             for place, column in enumerate(band):
-                spots[row * len(ticks) + column] = Box(
-                    left + place * plan.cell_width, top, plan.cell_width, plan.cell_height
-                )
-            top += plan.cell_height
-        shapes += _ticks([ticks[column] for column in band], left, top + 13, plan.cell_width)
+                cell = row * len(columns.names) + column
+                boxes[cell] = Box(left + place * layout.cell_width, top, layout.cell_width, layout.cell_height)
+            top += layout.cell_height
+        labels += _ticks([columns.names[column] for column in band], left, top + 13, layout.cell_width)
         top += 32
-    shapes.append(Label(left + width / 2, top + 1, say(f"scores.{axis}", lang), 11, colour=MUTED))
 
-    heights, tied = colour_heights(search.scores), search.tied_with_best
-    for cell, box in spots.items():
-        shapes += _cell(box, float(heights[cell]), figures[cell] if plan.written else "", bool(tied[cell]))
-    shapes.append(spots[search.chosen]._replace(stroke=ACCENT, thickness=2.5, radius=4))
-    best = spots[search.best]
-    if not math.isnan(heights[search.best]):
-        shapes.append(star(best.x + best.width - min(4, best.width / 2), best.y + 3, 7, GOLD))
-
-    whole = max(left + width, MARGIN + text_width(row_title, 11), 480) + MARGIN
-    key, bottom = _key(search, len(spots), top + 16, whole - 2 * MARGIN, lang)
-    return Scene(whole, bottom + MARGIN - 4, shapes + key, spots)
+    labels.append(note(left + layout.width / 2, top + 1, columns.title, anchor="middle"))
+    return boxes, labels, top
 
 
-def _plan(n_rows: int, ticks: list[str], figures: list[str], marked: tuple[int, int]) -> _Plan:
-    n_columns = len(ticks)
-    rows = _thinned(n_rows, _MOST_ROWS, [cell // n_columns for cell in marked])
-    columns = _thinned(n_columns, min(_MOST_COLUMNS, _MOST_CELLS // len(rows)), [cell % n_columns for cell in marked])
-    if len(rows) * len(columns) > _MOST_WRITTEN:
-        return _Plan(rows, [columns], min(33, _WIDTH / len(columns)), 18, written=False)
-    needed = 6 + max(text_width(text, _VALUE_SIZE) for text in {*figures, *ticks})
-    n_bands = math.ceil(len(columns) / (_WIDTH * 1.04 // needed))
-    per_band = math.ceil(len(columns) / n_bands)
-    bands = [columns[start : start + per_band] for start in range(0, len(columns), per_band)]
-    return _Plan(rows, bands, max(needed, min(72, _WIDTH // per_band)), 34 if n_bands == 1 else 30, written=True)
-
-
-def _thinned(count: int, most: int, kept: Sequence[int]) -> list[int]:
-    if count <= most:
-        return list(range(count))
-    return sorted({*np.linspace(0, count - 1, most - len(kept)).round().astype(int).tolist(), *kept})
-
-
-def _ticks(ticks: list[str], left: float, baseline: float, cell_width: float) -> list[Shape]:
-    every = math.ceil((3 + max(text_width(tick, _VALUE_SIZE) for tick in ticks)) / cell_width)
-    every *= 1 if every == 1 else 2
+def _ticks(names: list[str], left: float, baseline: float, cell_width: float) -> list[Shape]:
+    """Where the names are wider than the cells, only some are written, and well apart."""
+    widest = max(text_width(name, CELL_TEXT_SIZE) for name in names)
+    step = math.ceil((3 + widest) / cell_width)
+    if step > 1:
+        step *= 2
     return [
-        Label(left + (place + 0.5) * cell_width, baseline, ticks[place], _VALUE_SIZE)
-        for place in range(0, len(ticks), every)
+        Label(left + (place + 0.5) * cell_width, baseline, names[place], size=CELL_TEXT_SIZE)
+        for place in range(0, len(names), step)
     ]
 
 
-def _cell(box: Box, height: float, figure: str, tied: bool) -> list[Shape]:
-    fill, ink = (FAINT, MUTED) if math.isnan(height) else (ramp(height), ink_on_ramp(height))
-    gap, middle = 0.75 if box.width > 10 else 0, box.x + box.width / 2
-    shapes: list[Shape] = [
-        Box(box.x + gap, box.y + 0.75, box.width - 2 * gap, box.height - 1.5, fill, radius=4 * gap),
-    ]
-    if figure:
-        shapes.append(Label(middle, box.y + box.height / 2 + 3, figure, _VALUE_SIZE, colour=ink))
-    if tied:
-        shapes.append(dot(middle, box.y + box.height - (6.5 if figure else 9), min(1.8, box.width / 4), ink))
+def _cells(search: "Search", boxes: dict[int, Box], score_texts: list[str] | None) -> list[Shape]:
+    """Return the coloured cells, with a frame around the chosen one and a star on the best."""
+    heights = colour_heights(search.scores)
+    tied = search.tied_with_best
+    shapes: list[Shape] = []
+    for cell, box in boxes.items():
+        text = "" if score_texts is None else score_texts[cell]
+        shapes += _cell(box, float(heights[cell]), text, bool(tied[cell]))
+
+    shapes.append(boxes[search.chosen]._replace(stroke=ACCENT, thickness=2.5, radius=4))
+    if not math.isnan(heights[search.best]):
+        best = boxes[search.best]
+        inset = min(4, best.width / 2)
+        shapes.append(star(best.x + best.width - inset, best.y + 3, 7, GOLD))
+    return shapes
+
+
+def _cell(box: Box, colour_height: float, text: str, is_tied: bool) -> list[Shape]:
+    if math.isnan(colour_height):
+        fill = FAINT
+        ink = MUTED
+    else:
+        fill = ramp(colour_height)
+        ink = ink_on_ramp(colour_height)
+
+    gap = 0.75 if box.width > 10 else 0
+    tile = Box(box.x + gap, box.y + 0.75, box.width - 2 * gap, box.height - 1.5, fill=fill, radius=4 * gap)
+    shapes: list[Shape] = [tile]
+
+    middle = box.x + box.width / 2
+    if text:
+        shapes.append(Label(middle, box.y + box.height / 2 + 3, text, size=CELL_TEXT_SIZE, colour=ink))
+    if is_tied:
+        rise = 6.5 if text else 9
+        shapes.append(dot(middle, box.y + box.height - rise, min(1.8, box.width / 4), ink))
     return shapes
 
 
 def _key(search: "Search", n_shown: int, top: float, width: float, lang: Language) -> tuple[list[Shape], float]:
-    entries: list[tuple[Sequence[Shape], str]] = [
-        ([Box(-6, -6, 14, 12, stroke=ACCENT, thickness=2, radius=3)], say("plot.chosen", lang)),
-        ([star(2, 0, 7, GOLD)], say("plot.best", lang)),
-        ([dot(4, 0, 2, INK)], say("plot.tied", lang)),
-    ]
-    scale: list[Shape] = []
-    left, known = float(MARGIN), search.scores[~np.isnan(search.scores)]
-    if len(known) and known.min() < known.max():
-        worst, best = (score_text(search.scoring.shown(float(score))) for score in (known.min(), known.max()))
-        scale.append(Label(left, top + 14, worst, 11, "start", MUTED))
-        left += text_width(worst, 11) + 6
-        for step in range(_KEY_STEPS):
-            scale.append(Box(left + step * _KEY_STEP, top + 5, _KEY_STEP + 0.5, 10, ramp(step / (_KEY_STEPS - 1))))
-        left += _KEY_STEPS * _KEY_STEP + 6
-        meaning = say("plot.scale_loss" if search.scoring.is_loss else "plot.scale", lang, best=best)
-        scale.append(Label(left, top + 14, meaning, 11, "start", MUTED))
-        left += text_width(meaning, 11) + 20
-    if width < 900 and scale:
-        left, top = MARGIN, top + 22
+    """Return the colour bar and the legend, and their bottom."""
+    bar, left = _colour_bar(search, top, lang)
+    if bar and width < _KEY_ON_ONE_ROW:
+        left = MARGIN
+        top += 22
+
+    frame = Box(-6, -6, 14, 12, stroke=ACCENT, thickness=2, radius=3)
+    entries = mark_entries(chosen=frame, tied=dot(4, 0, 2, INK), lang=lang)
     shapes, bottom = legend(entries, left, top, width + MARGIN - left)
+
     if n_shown < len(search.scores):
-        note = say("plot.thinned", lang, shown=n_shown, total=len(search.scores))
-        shapes.append(Label(MARGIN, bottom + 14, note, 11, "start", MUTED))
+        shapes.append(note(MARGIN, bottom + 14, say("plot.thinned", lang, shown=n_shown, total=len(search.scores))))
         bottom += 20
-    return scale + shapes, bottom
+    return bar + shapes, bottom
+
+
+def _colour_bar(search: "Search", top: float, lang: Language) -> tuple[list[Shape], float]:
+    """Return the colours from the worst score to the best, if those differ, and where the next thing may start."""
+    left = float(MARGIN)
+    known = search.scores[~np.isnan(search.scores)]
+    if not len(known) or known.min() == known.max():
+        return [], left
+
+    worst = _shown_score(search, float(known.min()))
+    shapes: list[Shape] = [note(left, top + 14, worst)]
+    left += text_width(worst, NOTE_SIZE) + 6
+
+    for step in range(_BAR_STEPS):
+        colour = ramp(step / (_BAR_STEPS - 1))
+        shapes.append(Box(left + step * _BAR_STEP_WIDTH, top + 5, _BAR_STEP_WIDTH + 0.5, 10, fill=colour))
+    left += _BAR_STEPS * _BAR_STEP_WIDTH + 6
+
+    key = "plot.scale_loss" if search.scoring.is_loss else "plot.scale"
+    best = say(key, lang, best=_shown_score(search, float(known.max())))
+    shapes.append(note(left, top + 14, best))
+    left += text_width(best, NOTE_SIZE) + 20
+    return shapes, left

@@ -1,103 +1,164 @@
 """The score against the size of the tree."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from sapwood.arrays import Array
 from sapwood.language import Language, say
-from sapwood.plot.charts.axes import Frame, Scale
-from sapwood.plot.charts.heatmap import row_names
+from sapwood.plot.charts.axes import ChartFrame, Scale
+from sapwood.plot.charts.grid_labels import mark_entries, option_title, row_labels
 from sapwood.plot.colours import ACCENT, EDGE, GOLD, GREEN, MUTED, PAPER, category_colour, mix
+from sapwood.plot.legend import LegendEntry, legend, swatch
 from sapwood.plot.numbers import score_text
-from sapwood.plot.scene import MARGIN, Box, Label, Line, Scene, Shape, dot, legend, star, swatch
+from sapwood.plot.scene import (
+    CHART_WIDTH,
+    MARGIN,
+    NOTE_SIZE,
+    Box,
+    Line,
+    Point,
+    Scene,
+    Shape,
+    dot,
+    message_scene,
+    ring,
+    star,
+)
 from sapwood.plot.text import text_width
 
 if TYPE_CHECKING:
     from sapwood.search.result import Search
 
-_WIDTH, _HEIGHT, _MOST_NAMED, _MOST_LINES, _MOST_POINTS = 540, 270, 7, 40, 300
+_HEIGHT = 270
+_MOST_NAMED = 7
+_NAMED_OF_MANY = 3
+_MOST_CURVES = 40
+_MOST_POINTS = 300
+_MOST_DOTS = 12
 _DASHES = ((), (6, 3), (2, 2))
-_BAND = mix(GREEN, PAPER, 0.88)
+_TIED_COLOUR = mix(GREEN, PAPER, 0.88)
+_LEGEND_LINE = [(-9, 0), (10, 0)]
 
 
 def sizes_scene(search: "Search", lang: Language) -> Scene:
-    known, chosen = ~np.isnan(search.scores), search.chosen
+    known = ~np.isnan(search.scores)
     if not known.any():
-        return Scene(_WIDTH, 60, [Label(_WIDTH / 2, 34, say("plot.no_scores", lang), colour=MUTED)])
-    sizes, x_title = _sizes(search, lang)
-    scores = np.array([search.scoring.shown(score) for score in search.scores.tolist()])
-    baseline, best = search.scoring.shown(search.baseline), float(scores[search.best])
-    tie_limit = search.scoring.shown(float(search.scores[search.best]) - search.standard_error)
-    frame = _frame(sizes, [*scores[known], tie_limit], baseline)
+        return message_scene(say("plot.no_scores", lang))
 
-    upper, lower = sorted(frame.level(score)[0][1] for score in (best, tie_limit))
-    shapes = frame.shapes(x_title, search.scoring.title.text(lang), x_step=1)
-    shapes.append(Box(frame.left, upper, frame.width, lower - upper, _BAND))
-    lines, entries = _lines(search, frame, sizes, scores, lang)
-    shapes += lines
-    if known[chosen]:
-        shapes.append(dot(*frame.at(sizes[chosen], scores[chosen]), 8, "none", ACCENT, 2.5))
-    shapes.append(star(*frame.at(sizes[search.best], best), 6.5, GOLD))
-    entries += [
-        ([dot(2, 0, 5.5, "none", ACCENT, 2)], say("plot.chosen", lang)),
-        ([star(2, 0, 7, GOLD)], say("plot.best", lang)),
-        (swatch(_BAND), say("plot.tied", lang)),
-    ]
+    shown = search.scoring.shown
+    sizes, x_title = _sizes(search, lang)
+    scores = np.array([shown(score) for score in search.scores.tolist()])
+    best = float(scores[search.best])
+    worst_tied = shown(float(search.scores[search.best]) - search.standard_error)
+    baseline = shown(search.baseline)
+
+    frame = _frame(_size_scale(sizes), _score_scale([*scores[known], worst_tied], baseline))
+    shapes = frame.shapes(x_title, search.scoring.title.text(lang), smallest_x_step=1)
+    upper, lower = sorted([frame.pixel_y(best), frame.pixel_y(worst_tied)])
+    shapes.append(Box(frame.left, upper, frame.width, lower - upper, fill=_TIED_COLOUR))
+
+    curves, entries = _curves(search, frame, sizes, scores, lang)
+    shapes += curves
+
+    if known[search.chosen]:
+        x, y = frame.at(sizes[search.chosen], scores[search.chosen])
+        shapes.append(ring(x, y, 8, ACCENT, thickness=2.5))
+    x, y = frame.at(sizes[search.best], best)
+    shapes.append(star(x, y, 6.5, GOLD))
+    entries += mark_entries(chosen=ring(2, 0, 5.5, ACCENT, thickness=2), tied=swatch(_TIED_COLOUR), lang=lang)
+
     if frame.y.low <= baseline <= frame.y.high:
-        shapes.append(Line(frame.level(baseline), MUTED, 1, (4, 4)))
-        entries.append(
-            ([Line([(-9, 0), (10, 0)], MUTED, 1, (4, 4))], say("plot.baseline", lang, score=score_text(baseline)))
-        )
-    key, bottom = legend(entries, MARGIN, frame.bottom + 48, _WIDTH - 2 * MARGIN)
-    return Scene(_WIDTH, bottom + MARGIN - 4, shapes + key)
+        line = Line(frame.horizontal(baseline), MUTED, dashes=(4, 4))
+        shapes.append(line)
+        entries.append(_line_entry(line, say("plot.baseline", lang, score=score_text(baseline))))
+
+    key, bottom = legend(entries, MARGIN, frame.bottom + 48, CHART_WIDTH - 2 * MARGIN)
+    return Scene(CHART_WIDTH, bottom + MARGIN - 4, shapes + key)
 
 
 def _sizes(search: "Search", lang: Language) -> tuple[Array, str]:
+    """Return each cell's size, and what that measures. Whatever else a search varies shows in the number of leaves."""
     limits = search.grid.axes.get("max_splits", ())
-    if len(limits) > 1 and None not in limits:
-        return np.array([cell["max_splits"] for cell in search.grid.params], float), say("scores.max_splits", lang)
-    return search.mean_leaves, say("plot.mean_leaves", lang)
+    if len(limits) < 2 or None in limits:
+        return search.mean_leaves, say("plot.mean_leaves", lang)
+    sizes = np.array([cell["max_splits"] for cell in search.grid.params], float)
+    return sizes, option_title("max_splits", lang)
 
 
-def _frame(sizes: Array, scores: list[float], baseline: float) -> Frame:
-    low, high = min(scores), max(scores)
-    # A far baseline would flatten the curves.
-    if low - (high - low) / 2 <= baseline <= high + (high - low) / 2:
-        low, high = min(low, baseline), max(high, baseline)
-    air = (high - low) * 0.06 if high - low > 1e-6 else max(0.01, abs(high) / 100)
-    y = Scale(low - air, high + air)
-    smallest, largest = float(sizes.min()), float(sizes.max())
+def _size_scale(sizes: Array) -> Scale:
+    smallest = float(sizes.min())
+    largest = float(sizes.max())
     if smallest > 0 and largest / smallest > 40:
-        x = Scale(smallest / 1.15, largest * 1.15, logarithmic=True)
-    else:
-        air = max(0.6, (largest - smallest) * 0.03)
-        x = Scale(smallest - air, largest + air)
-    left = 46 + max(text_width(text, 11) for _, text in y.ticks())
-    return Frame(left, MARGIN, _WIDTH - left - MARGIN - 8, _HEIGHT, x, y)
+        return Scale(smallest / 1.15, largest * 1.15, logarithmic=True)
+    padding = max(0.6, (largest - smallest) * 0.03)
+    return Scale(smallest - padding, largest + padding)
 
 
-def _lines(
-    search: "Search", frame: Frame, sizes: Array, scores: Array, lang: Language
-) -> tuple[list[Shape], list[tuple[Sequence[Shape], str]]]:
-    """Draw a line for each row of the grid. Of many rows, the best few are named and some more are grey."""
-    title, names = row_names(search, lang)
+def _score_scale(scores: list[float], baseline: float) -> Scale:
+    low = min(scores)
+    high = max(scores)
+
+    # A far baseline would flatten the curves.
+    reach = (high - low) / 2
+    if low - reach <= baseline <= high + reach:
+        low = min(low, baseline)
+        high = max(high, baseline)
+
+    span = high - low
+    padding = span * 0.06 if span > 1e-6 else max(0.01, abs(high) / 100)
+    return Scale(low - padding, high + padding)
+
+
+def _frame(x: Scale, y: Scale) -> ChartFrame:
+    left = 46 + max(text_width(tick.text, NOTE_SIZE) for tick in y.ticks())
+    width = CHART_WIDTH - left - MARGIN - 8
+    return ChartFrame(left=left, top=MARGIN, width=width, height=_HEIGHT, x=x, y=y)
+
+
+def _curves(
+    search: "Search", frame: ChartFrame, sizes: Array, scores: Array, lang: Language
+) -> tuple[list[Shape], list[LegendEntry]]:
+    """Draw a curve for each row of the grid. Of many rows, the best few are named and some more are grey."""
+    title, names = row_labels(search.grid, lang)
     cells = np.arange(len(scores)).reshape(len(names), -1)
-    ranked = np.argsort(-np.nan_to_num(search.scores, nan=-np.inf)[cells].max(axis=1), kind="stable").tolist()
-    named = sorted(ranked[: _MOST_NAMED if len(names) <= _MOST_NAMED else 3])
+    best_by_row = np.nan_to_num(search.scores, nan=-np.inf)[cells].max(axis=1)
+    ranked = np.argsort(-best_by_row, kind="stable").tolist()
+    n_named = len(names) if len(names) <= _MOST_NAMED else _NAMED_OF_MANY
+
     shapes: list[Shape] = []
-    entries: list[tuple[Sequence[Shape], str]] = [([], title)] if len(search.grid.axes) > 2 else []
-    for row in [*ranked[len(named) : _MOST_LINES], *named]:
-        own = cells[row][~np.isnan(scores[cells[row]])]
-        own = own[np.argsort(sizes[own], kind="stable")]
-        own = own[np.linspace(0, len(own) - 1, min(len(own), _MOST_POINTS)).astype(int)]
-        line = Line([frame.at(sizes[cell], scores[cell]) for cell in own], EDGE)
-        if row in named:
-            place = named.index(row)
-            line = Line(line.points, category_colour(place), 2, _DASHES[place % len(_DASHES)])
-            if names[row]:
-                entries.append(([line._replace(points=[(-9, 0), (10, 0)])], names[row]))
-        shapes += [line] * (len(own) > 1)
-        shapes += [dot(*point, 2.5, line.stroke) for point in line.points if len(own) <= 12]
+    for row in ranked[n_named:_MOST_CURVES]:
+        shapes += _with_dots(Line(_points(cells[row], frame, sizes, scores), EDGE))
+
+    entries = []
+    if len(search.grid.axes) > 2:
+        entries.append(LegendEntry(None, title))
+    for place, row in enumerate(sorted(ranked[:n_named])):
+        points = _points(cells[row], frame, sizes, scores)
+        line = Line(points, category_colour(place), thickness=2, dashes=_DASHES[place % len(_DASHES)])
+        shapes += _with_dots(line)
+        if names[row]:
+            entries.append(_line_entry(line, names[row]))
     return shapes, entries
+
+
+def _points(cells: Array, frame: ChartFrame, sizes: Array, scores: Array) -> list[Point]:
+    """Return the cells that have a score, from the smallest to the largest; of very many, an even selection."""
+    scored = cells[~np.isnan(scores[cells])]
+    by_size = scored[np.argsort(sizes[scored], kind="stable")]
+    selection = np.linspace(0, len(by_size) - 1, min(len(by_size), _MOST_POINTS)).astype(int)
+    return [frame.at(sizes[cell], scores[cell]) for cell in by_size[selection]]
+
+
+def _with_dots(line: Line) -> list[Shape]:
+    """A short curve shows its points, and a single point has no line."""
+    shapes: list[Shape] = []
+    if len(line.points) > 1:
+        shapes.append(line)
+    if len(line.points) <= _MOST_DOTS:
+        shapes += [dot(x, y, 2.5, line.stroke) for x, y in line.points]
+    return shapes
+
+
+def _line_entry(line: Line, meaning: str) -> LegendEntry:
+    return LegendEntry(line._replace(points=_LEGEND_LINE), meaning)

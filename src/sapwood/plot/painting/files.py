@@ -17,8 +17,11 @@ Format = Literal["png", "svg", "pdf"]
 FORMATS: tuple[Format, ...] = ("png", "svg", "pdf")
 
 _UNDATED: dict[str, dict[str, Any]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
-_SHARP_DPI, _LEGIBLE_DPI = 192, 120
-_USUAL_PIXELS, _MOST_PIXELS, _LONGEST_SIDE = 6e6, 60e6, 32_000
+_SHARP_DPI = 192
+_LEGIBLE_DPI = 120
+_USUAL_PIXELS = 6e6
+_MOST_PIXELS = 60e6
+_LONGEST_SIDE = 32_000
 _LOCK = threading.Lock()
 
 
@@ -26,11 +29,14 @@ def render(ax: "Axes", format: Format) -> bytes:
     """Return the whole figure that `ax` is on as a file, the same bytes every time."""
     import matplotlib
 
-    figure, file = ax.get_figure(root=True), io.BytesIO()
+    figure = ax.get_figure(root=True)
     assert figure is not None
     options: dict[str, Any] = {"metadata": _UNDATED[format]}
     if format == "png":
-        options |= {"dpi": _dpi(*figure.get_size_inches()), "pil_kwargs": {"compress_level": 3}}
+        options["dpi"] = _dpi(*figure.get_size_inches())
+        options["pil_kwargs"] = {"compress_level": 3}
+
+    file = io.BytesIO()
     # Without a salt, an SVG's element ids are random. It can only be set globally, hence the lock.
     with _LOCK, matplotlib.rc_context({"svg.hashsalt": "sapwood"}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", r"Glyph \d+ .* missing from")  # `MissingGlyphs` has said so, once.
@@ -51,5 +57,8 @@ def save_picture(ax: "Axes", path: disk.AnyPath) -> None:
 
 
 def _dpi(width: float, height: float) -> float:
-    wanted = min(_SHARP_DPI, max(_LEGIBLE_DPI, math.sqrt(_USUAL_PIXELS / (width * height))))
-    return min(wanted, math.sqrt(_MOST_PIXELS / (width * height)), _LONGEST_SIDE / max(width, height))
+    """A small figure is sharp, a large one legible, and a huge one as fine as a file can hold. Sizes are in inches."""
+    area = width * height
+    wanted = max(_LEGIBLE_DPI, math.sqrt(_USUAL_PIXELS / area))
+    possible = min(math.sqrt(_MOST_PIXELS / area), _LONGEST_SIDE / max(width, height))
+    return min(_SHARP_DPI, wanted, possible)

@@ -15,8 +15,17 @@ if TYPE_CHECKING:
 BASE_FAMILY = "DejaVu Sans"
 """It comes with matplotlib, and `text_width` follows its measures."""
 _PREFERRED = (
-    *("Microsoft YaHei", "PingFang SC", "Hiragino Sans GB", "Noto Sans CJK SC", "Noto Sans SC", "Source Han Sans SC"),
-    *("WenQuanYi Micro Hei", "WenQuanYi Zen Hei", "SimHei", "Heiti SC", "Arial Unicode MS"),
+    "Microsoft YaHei",
+    "PingFang SC",
+    "Hiragino Sans GB",
+    "Noto Sans CJK SC",
+    "Noto Sans SC",
+    "Source Han Sans SC",
+    "WenQuanYi Micro Hei",
+    "WenQuanYi Zen Hei",
+    "SimHei",
+    "Heiti SC",
+    "Arial Unicode MS",
 )
 _LOCK = threading.Lock()
 
@@ -27,9 +36,11 @@ class MissingGlyphs(UserWarning):
 
 def families_for(text: str) -> list[str]:
     """Return the font families that between them have the characters of `text`, and warn of any that none has."""
-    families, lacking = [BASE_FAMILY], set(text)
+    families = [BASE_FAMILY]
     if text.isascii():
         return families
+
+    lacking = set(text)
     with _LOCK:
         for entry in _candidates():
             found = _characters_in(entry, lacking)
@@ -38,7 +49,9 @@ def families_for(text: str) -> list[str]:
             lacking -= found
             if not lacking:
                 return families
-    warnings.warn(MissingGlyphs(Message("plot.missing_glyphs", characters="".join(sorted(lacking)[:8]))), stacklevel=2)
+
+    examples = "".join(sorted(lacking)[:8])
+    warnings.warn(MissingGlyphs(Message("plot.missing_glyphs", characters=examples)), stacklevel=2)
     return families
 
 
@@ -57,19 +70,20 @@ def _candidates() -> Iterator["FontEntry"]:
 
 
 def _faces(families: tuple[str, ...] | None) -> list["FontEntry"]:
+    """Return the regular face of each of `families` that is installed, or of every family."""
     from matplotlib.font_manager import fontManager
 
-    regular = {
-        entry.name: entry
-        for entry in fontManager.ttflist
-        # A last-resort font claims every character, and draws a box for it.
-        if entry.style == "normal" and entry.weight in (400, "normal") and "lastresort" not in _squeezed(entry.name)
-    }
-    return [regular[family] for family in families or sorted(regular) if family in regular]
+    regular = {entry.name: entry for entry in fontManager.ttflist if _is_regular(entry)}
+    if families is None:
+        families = tuple(sorted(regular))
+    return [regular[family] for family in families if family in regular]
 
 
-def _squeezed(name: str) -> str:
-    return name.replace(" ", "").lower()
+def _is_regular(entry: "FontEntry") -> bool:
+    if entry.style != "normal" or entry.weight not in (400, "normal"):
+        return False
+    # A last-resort font claims every character, and draws a box for it.
+    return "lastresort" not in entry.name.replace(" ", "").lower()
 
 
 def _characters_in(entry: "FontEntry", characters: set[str]) -> set[str]:
@@ -92,6 +106,8 @@ def _add_new_fonts() -> None:
         from noto_cjk_sans_otc import FONT_PATH
 
         paths.add(str(FONT_PATH))
-    for path in sorted(paths - {entry.fname for entry in fontManager.ttflist}):
+
+    listed = {entry.fname for entry in fontManager.ttflist}
+    for path in sorted(paths - listed):
         with suppress(OSError, RuntimeError, ValueError):  # Not every font file is one that matplotlib can draw.
             fontManager.addfont(path)

@@ -1,1 +1,17 @@
-"""The drawing that depends on the kind of target."""
+"""The drawing that depends on the kind of target. Each kind is a folder here, with its `NodeStyle` and its charts."""
+
+from typing import Any
+
+from sapwood.language import Language
+from sapwood.model.model import Model
+from sapwood.plot.targets.classes.style import ClassStyle
+from sapwood.plot.targets.style import NodeStyle
+from sapwood.targets.classes.target import Classes
+
+_STYLES: dict[str, type[NodeStyle[Any]]] = {
+    Classes.task: ClassStyle,
+}
+
+
+def node_style(model: Model, lang: Language) -> NodeStyle[Any]:
+    return _STYLES[model.target.task](model, lang)

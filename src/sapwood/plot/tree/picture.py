@@ -1,44 +1,29 @@
-"""The tree, drawn."""
+"""The tree as one picture, with a highlighted path and the key beneath."""
 
-from dataclasses import dataclass
 from numbers import Integral
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from sapwood.errors import SapwoodError
 from sapwood.language import Language, say
 from sapwood.model.model import Model
-from sapwood.plot.colours import ACCENT, EDGE, MUTED, category_colour
+from sapwood.plot.colours import ACCENT, MUTED
+from sapwood.plot.legend import LegendEntry, legend, swatch
 from sapwood.plot.painting.draw import draw
-from sapwood.plot.scene import MARGIN, Box, Label, Line, Scene, Shape, legend, moved, swatch
-from sapwood.plot.targets.classes.confusion import commonest
+from sapwood.plot.scene import MARGIN, NOTE_SIZE, Label, Scene, Shape, moved
 from sapwood.plot.text import shorten, wrap
-from sapwood.plot.tree.cards import STUB_HEIGHT, Card, Cards, stub
-from sapwood.plot.tree.layout import Extent, Place, place_tree
-from sapwood.plot.tree.visible import Outline, Twig, lineage, outline
-from sapwood.targets.classes.statistics import class_statistics
+from sapwood.plot.tree.arrange import PlacedTree, arrange
+from sapwood.plot.tree.cards import CardMaker
+from sapwood.plot.tree.visible import VisibleTree, path_to, visible_tree
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_WHOLE_UP_TO, _TIPS_OF_A_PART = 40, 24
-_MOST_IN_KEY, _NARROWEST = 30, 460
-_THINNEST_EDGE, _THICKEST_EDGE = 1.2, 18
-
-
-class Drawn(NamedTuple):
-    twig: Twig
-    card: Card
-    place: Place
-    edge: Line | None
-    stub: list[Shape]
-    """Like the card's shapes, it lies around `place`."""
-
-
-@dataclass(frozen=True)
-class Drawing:
-    nodes: list[Drawn]
-    width: float
-    height: float
+_MOST_LEAVES_DRAWN_WHOLE = 40
+_MOST_ENDS_OF_A_LARGER_TREE = 24
+_NARROWEST = 460
+_WIDEST_IN_KEY = 200
+_FOOTNOTE_SIZE = 10
+_HIGHLIGHT_THICKNESS = 3
 
 
 def plot_tree(
@@ -48,76 +33,62 @@ def plot_tree(
     highlight: int | None = None,
     lang: Language = "en",
 ) -> "Axes":
-    """`highlight` is the node where a row ends; its path is marked."""
     return draw(tree_scene(model, lang, max_depth, highlight), ax)
 
 
 def tree_scene(model: Model, lang: Language, max_depth: int | None = None, highlight: int | None = None) -> Scene:
+    """`highlight` is the node where a row ends; its path is marked."""
     if max_depth is not None and (not isinstance(max_depth, Integral) or max_depth < 0):
         raise SapwoodError("plot.bad_depth", value=max_depth)
-    most_tips = _WHOLE_UP_TO if model.tree.n_leaves <= _WHOLE_UP_TO else _TIPS_OF_A_PART
-    shown = outline(model.tree, most_tips, max_depth, highlight)
-    cards = Cards(model, lang)
-    drawing, path = arrange(shown, cards), [] if highlight is None else lineage(model.tree, highlight)
-    shapes: list[Shape] = []
-    for twig, card, place, edge, marks in drawing.nodes:
-        lit = twig.node in path and not twig.bundled
-        if edge:
-            shapes.insert(0, edge._replace(stroke=ACCENT, thickness=max(3, edge.thickness)) if lit else edge)
-        border = card.shapes[0]
-        assert isinstance(border, Box)
-        border = border._replace(stroke=ACCENT, thickness=3) if lit else border
-        shapes += moved([border, *card.shapes[1:], *marks], place.x, place.y)
 
-    width = max(drawing.width, _NARROWEST)
-    shapes = moved(shapes, MARGIN + (width - drawing.width) / 2, MARGIN)
-    entries = [(swatch(colour) if colour else [], shorten(name, 11, 200)) for colour, name in class_key(model, lang)]
-    key, bottom = legend(entries, MARGIN - 6, MARGIN + drawing.height + 20, width)
-    for line in wrap(f"{depth_note(shown, lang)} {cards.key_to_reading}".strip(), 10, width):
-        bottom += 15
-        key.append(Label(MARGIN, bottom, line, 10, "start", MUTED))
+    is_small = model.tree.n_leaves <= _MOST_LEAVES_DRAWN_WHOLE
+    most_ends = _MOST_LEAVES_DRAWN_WHOLE if is_small else _MOST_ENDS_OF_A_LARGER_TREE
+    shown = visible_tree(model.tree, most_ends, max_depth, highlight)
+    maker = CardMaker(model, lang)
+    placed = arrange(shown, maker)
+
+    path = [] if highlight is None else path_to(model.tree, highlight)
+    width = max(placed.width, _NARROWEST)
+    shapes = moved(_tree_shapes(placed, path), MARGIN + (width - placed.width) / 2, MARGIN)
+
+    key, bottom = _key(shown, maker, MARGIN + placed.height + 20, width)
     return Scene(width + 2 * MARGIN, bottom + MARGIN, shapes + key)
 
 
-def arrange(shown: Outline, cards: Cards) -> Drawing:
-    own_cards, extents, stubs = [cards.of(twig) for twig in shown.twigs], [], []
-    for twig, card in zip(shown.twigs, own_cards, strict=True):
-        extent, marks = card.extent, list[Shape]()
-        if twig.hidden_leaves:
-            marks, width = stub(say("plot.hidden_leaves", cards.lang, count=twig.hidden_leaves), extent.below)
-            extent = Extent(max(width, extent.width), extent.above, extent.below + STUB_HEIGHT)
-        extents.append(extent)
-        stubs.append(marks)
-    places, width, height = place_tree([twig.parent for twig in shown.twigs], extents)
-    edges = _edges(shown.twigs, places, extents)
-    return Drawing(list(map(Drawn, shown.twigs, own_cards, places, edges, stubs)), width, height)
+def depth_note(shown: VisibleTree, lang: Language) -> str:
+    """Return a sentence if the tree is drawn only to a depth."""
+    if not shown.hides_leaves:
+        return ""
+    return say("plot.cut_at_depth", lang, depth=shown.depth, leaves=shown.n_leaves)
 
 
-def class_key(model: Model, lang: Language) -> list[tuple[str, str]]:
-    """Return the colour and name of each class; of very many, the commonest and then a count without a colour."""
-    shown = commonest(class_statistics(model.tree.statistics).weights[0], _MOST_IN_KEY)
-    key = [(category_colour(label), str(model.classes[label])) for label in shown]
-    n_others = len(model.classes) - len(shown)
-    return [*key, ("", say("plot.other_classes", lang, count=n_others))] if n_others else key
+def _tree_shapes(placed: PlacedTree, path: list[int]) -> list[Shape]:
+    """The edges lie under the cards, and an earlier edge over a later one."""
+    edges: list[Shape] = []
+    cards: list[Shape] = []
+    for visible, card, place, edge, hidden_mark in placed.nodes:
+        border = card.border
+        if visible.node in path and not visible.n_bundled:
+            border = border._replace(stroke=ACCENT, thickness=_HIGHLIGHT_THICKNESS)
+            if edge is not None:
+                edge = edge._replace(stroke=ACCENT, thickness=max(_HIGHLIGHT_THICKNESS, edge.thickness))
+
+        if edge is not None:
+            edges.append(edge)
+        cards += moved([border, *card.contents, *hidden_mark], place.x, place.y)
+    return edges[::-1] + cards
 
 
-def depth_note(shown: Outline, lang: Language) -> str:
-    return say("plot.cut_at_depth", lang, depth=shown.depth, leaves=shown.n_leaves) if shown.is_cut else ""
+def _key(shown: VisibleTree, maker: CardMaker, top: float, width: float) -> tuple[list[Shape], float]:
+    """Return the legend with the sentences under it, and their bottom."""
+    entries = []
+    for colour, meaning in maker.style.key():
+        symbol = None if colour is None else swatch(colour)
+        entries.append(LegendEntry(symbol, shorten(meaning, NOTE_SIZE, _WIDEST_IN_KEY)))
+    shapes, bottom = legend(entries, MARGIN - 6, top, width)
 
-
-def _edges(twigs: list[Twig], places: list[Place], extents: list[Extent]) -> list[Line | None]:
-    """An edge is as thick as its share of all rows, and leaves its parent side by side with its siblings."""
-    per_row = _THICKEST_EDGE / (twigs[0].rows or 1)
-    thicknesses = [max(_THINNEST_EDGE, twig.rows * per_row) if twigs[0].rows else 2 for twig in twigs]
-    starts = [place.x for place in places]
-    for twig, thickness in zip(twigs[1:], thicknesses[1:], strict=True):
-        starts[twig.parent] -= thickness / 2
-    edges: list[Line | None] = [None]
-    for twig, place, extent, thickness in list(zip(twigs, places, extents, thicknesses, strict=True))[1:]:
-        above, x = places[twig.parent], starts[twig.parent] + thickness / 2
-        starts[twig.parent] += thickness
-        middle = (above.floor + place.ceiling) / 2
-        bend = [(x, above.floor), (x, middle), (place.x, middle), (place.x, place.ceiling)]
-        points = [(x, above.y + extents[twig.parent].below), *bend, (place.x, place.y - extent.above)]
-        edges.append(Line(points, EDGE, thickness, curved=True))
-    return edges
+    footnote = f"{depth_note(shown, maker.lang)} {maker.reading_notes}".strip()
+    for line in wrap(footnote, _FOOTNOTE_SIZE, width):
+        bottom += 15
+        shapes.append(Label(MARGIN, bottom, line, size=_FOOTNOTE_SIZE, anchor="start", colour=MUTED))
+    return shapes, bottom
