@@ -14,9 +14,11 @@ from sapwood.report import Provenance, build_report
 def rows() -> Iterator[tuple[str, float]]:
     sources = {"iris": "example:iris", "adult": public_file("adult_train.csv"), "letter": public_file("letter.csv")}
     for name, source in sources.items():
-        if source is not None:
-            table = read_table(source)
-            yield from _jobs(name, TreeSearchCV().fit(table[:, :-1], table[:, -1]).search_)
+        if source is None:
+            continue
+        table = read_table(source)
+        search = TreeSearchCV().fit(table[:, :-1], table[:, -1]).search_
+        yield from _jobs(name, search)
 
 
 def _jobs(name, search):

@@ -7,6 +7,35 @@ import polars as pl
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 from sapwood import TreeClassifier, TreeSearchCV, read_table
+from sapwood.plot.scene import Box
+from sapwood.plot.targets.style import KeyEntry, NodeStyle
+from sapwood.targets.classes.target import Classes
+
+
+class OtherTarget(Classes):
+    """Stands in for a second kind of target."""
+
+    task = "other"
+
+
+class OtherStyle(NodeStyle):
+    def colour(self, summary):
+        return "#123456"
+
+    def bar(self, summary, area):
+        return [Box(area.x, area.y, area.width, area.height, fill="#654321")]
+
+    def fit_text(self, summary):
+        return "other fit"
+
+    def caveat_lines(self, summary):
+        return ["other caveat"]
+
+    def key(self):
+        return [KeyEntry("#123456", "other key")]
+
+    def reading_note(self):
+        return "Other note."
 
 
 def example(name):
@@ -27,7 +56,9 @@ def lenses_model():
 def mixed_table(n_rows=240, n_classes=3, seed=0):
     """Numbers, categories and blanks, with classes that they partly explain."""
     generator = np.random.default_rng(seed)
-    size, age, kind = generator.normal(size=n_rows), generator.integers(0, 90, n_rows), generator.integers(0, 9, n_rows)
+    size = generator.normal(size=n_rows)
+    age = generator.integers(0, 90, n_rows)
+    kind = generator.integers(0, 9, n_rows)
     signal = size + age / 40 + kind % 3 + generator.normal(size=n_rows) * 0.7
     labels = signal.argsort().argsort() * n_classes // n_rows
     size[generator.random(n_rows) < 0.1] = np.nan

@@ -36,17 +36,13 @@ def show(page, tmp_path):  # noqa: F811
 
 def nodes_of(model):
     tree = model.tree
-    return [
-        [
-            tree.parent[node],
-            branch_label(model, node, "en", with_column=True) if node else None,
-            pytest.approx(tree.statistics.counts[node].sum()),
-            model.classes[tree.statistics.answers[node]]
-            if tree.is_leaf[node]
-            else model.columns[record["column"]].name,
-        ]
-        for node, record in enumerate(tree.nodes)
-    ]
+    nodes = []
+    for node in range(len(tree)):
+        summary = model.summary(node)
+        condition = branch_label(model, node, "en", with_column=True) if node else None
+        title = summary.answer if tree.is_leaf[node] else model.columns[tree.splits[node].column].name
+        nodes.append([tree.parent[node], condition, pytest.approx(summary.counts.sum()), title])
+    return nodes
 
 
 @pytest.mark.parametrize(
@@ -80,7 +76,8 @@ def test_mouse_and_keyboard_pick_cells_with_no_request(show, lang, caption):
     assert report.inner_text("#caption").startswith(caption)
     report.click("[data-test=back]")
     assert report.inner_text("#caption") == first
-    assert report.evaluate("picked") == [65, *[66] * (lang == "zh"), iris_search().chosen]
+    visited = [65, 66] if lang == "zh" else [65]
+    assert report.evaluate("picked") == [*visited, iris_search().chosen]
     assert report.requests == [report.url]
 
 
@@ -104,8 +101,10 @@ def test_a_node_shows_its_classes_and_working(show):
 
 def test_the_tree_folds_zooms_and_pans(show):
     report = show(iris_search())
-    cards, root = report.locator(".card:visible"), report.locator(".card").first
-    n_cards, width = cards.count(), root.bounding_box()["width"]
+    cards = report.locator(".card:visible")
+    root = report.locator(".card").first
+    n_cards = cards.count()
+    width = root.bounding_box()["width"]
     for expected in (1, n_cards):
         report.locator("[data-test=fold]").first.click()
         assert cards.count() == expected
@@ -113,7 +112,8 @@ def test_the_tree_folds_zooms_and_pans(show):
         report.click("[data-test=zoom_in]")
     assert root.bounding_box()["width"] == pytest.approx(width * 1.3**3, rel=0.02)
     cards.nth(2).hover()
-    before, frame = root.bounding_box()["y"], cards.nth(2).bounding_box()
+    before = root.bounding_box()["y"]
+    frame = cards.nth(2).bounding_box()
     report.mouse.down()
     report.mouse.move(frame["x"] + frame["width"] / 2, frame["y"] + frame["height"] / 2 + 40, steps=3)
     report.mouse.up()
@@ -160,7 +160,8 @@ def test_nothing_spills_off_a_phone_or_a_printed_page(show):
 
 def test_a_huge_tree_is_drawn_to_a_depth_and_says_so(show):
     search = TreeSearchCV(criterion="gini", max_splits=[2, None], cv=2).fit(*mixed_table(900)).search_
-    report, n_leaves = show(search), search.refit(1).tree.n_leaves
+    report = show(search)
+    n_leaves = search.refit(1).tree.n_leaves
     report.click("[data-cell='1']")
     assert f"The tree has {n_leaves} leaves and is drawn to depth" in report.inner_text("[data-test=depth]")
     words = report.locator("#canvas text").all_text_contents()

@@ -16,4 +16,4 @@ _PARTS: dict[str, type[TargetParts]] = {
 
 
 def target_parts(search: "Search", lang: Language) -> TargetParts:
-    return _PARTS[search.dataset.target.task](search, lang)
+    return _PARTS[search.model.target.task](search, lang)

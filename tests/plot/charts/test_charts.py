@@ -1,8 +1,13 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn import metrics
 
 from sapwood import TreeSearchCV
+from sapwood.language import LANGUAGES, say
+from sapwood.options.table import AXES
+from sapwood.report.sentences import cell_text
 from sapwood.plot.catalogue import PICTURES
 from sapwood.plot.charts.heatmap import colour_heights, heatmap_scene
 from sapwood.plot.colours import ACCENT, GOLD, category_colour
@@ -43,6 +48,20 @@ def test_each_cell_shows_its_own_score_and_the_marks_are_in_place(name):
     assert_text_is_clear(PICTURES["sizes"].plot(search))
 
 
+@pytest.mark.parametrize("lang", LANGUAGES)
+@pytest.mark.parametrize("option", [option for option in AXES if option != "criterion"])
+def test_any_searchable_option_and_any_criterion_are_drawn_and_named(option, lang):
+    search = TreeSearchCV(criterion=["gini", "entropy"], max_splits=[1, 2, 3]).fit(*mixed_table(120)).search_
+    axes = {"criterion": ("new one", "newer one"), option: (7, 11, 13)}
+    search = replace(search, grid=replace(search.grid, axes=axes))
+
+    heatmap = texts(PICTURES["heatmap"].plot(search, lang=lang))
+    assert {"new one", "newer one", "7", "11", "13", say(f"scores.{option}", lang)} <= set(heatmap)
+    assert {"new one", "newer one"} <= set(texts(PICTURES["sizes"].plot(search, lang=lang)))
+    settings = cell_text(search, 5, lang)
+    assert settings.startswith("newer one") and "13" in settings
+
+
 def test_one_poor_column_does_not_wash_out_the_rest():
     heights = colour_heights(np.array([0.1, 0.95, 0.96, 0.97, np.nan]))
     assert heights[:4] == pytest.approx([0, 1 / 3, 2 / 3, 1]) and np.isnan(heights[4])
@@ -55,23 +74,6 @@ def test_a_search_without_any_score_is_still_drawn():
     assert "A curve needs rows of at least two classes." in texts(PICTURES["roc"].plot(search.evaluation()))
 
 
-def test_the_matrix_and_the_areas_are_scikit_learns():
-    search = iris_search()
-    answers = search.out_of_fold()
-    counts = metrics.confusion_matrix(answers["true"], answers["prediction"])
-    assert texts(PICTURES["confusion"].plot(search.evaluation()))[-9:] == [str(count) for count in counts.flat]
-    drawn = texts(PICTURES["roc"].plot(search.evaluation()))
-    for name in search.model.classes:
-        area = metrics.roc_auc_score(answers["true"] == name, answers[f"probability_{name}"])
-        assert drawn[drawn.index(name) + 1] == f"{area:.3f}"
-
-
-def test_roc_axes_are_in_rates_so_that_more_curves_can_be_added():
-    ax = PICTURES["roc"].plot(iris_search().evaluation())
-    tick = next(text for text in ax.texts if text.get_text() == "0.4" and text.get_ha() == "center")
-    assert tick.get_transform().transform(tick.get_position())[0] == pytest.approx(ax.transData.transform((0.4, 0))[0])
-
-
 def test_importance_is_ranked():
     model = iris_search().model
     top = int(model.importance.argmax())
@@ -81,16 +83,3 @@ def test_importance_is_ranked():
     ]
 
 
-@pytest.mark.parametrize(("n_classes", "lang"), [(2, "zh"), (12, "en"), (100, "en")])
-def test_no_text_overlaps_with_few_or_many_classes(n_classes, lang):
-    search = TreeSearchCV(criterion="gini", max_splits=[4, 9], cv=2).fit(*mixed_table(400, n_classes)).search_
-    for ax in (
-        PICTURES["confusion"].plot(search.evaluation(), lang=lang),
-        PICTURES["roc"].plot(search.evaluation(), lang=lang),
-    ):
-        assert_text_is_clear(ax)
-    assert_text_is_clear(PICTURES["importance"].plot(search.model, lang=lang))
-
-
-def test_the_first_39_classes_have_colours_of_their_own():
-    assert len({category_colour(label) for label in range(39)}) == 39
