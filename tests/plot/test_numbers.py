@@ -1,16 +1,6 @@
-import string
-
 import numpy as np
-import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from matplotlib.font_manager import FontProperties
-from matplotlib.textpath import TextToPath
 
 from sapwood.plot.numbers import count_text, score_text, share_text
-from sapwood.plot.text import shorten, text_width, wrap
-from sapwood.plot.tree.layout import Extent, place_tree
-from tests.plot.samples import overlaps
 
 
 def test_figures_do_not_round_into_falsehoods():

@@ -1,16 +1,12 @@
 import string
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import TextToPath
 
-from sapwood.plot.numbers import count_text, score_text, share_text
 from sapwood.plot.text import shorten, text_width, wrap
-from sapwood.plot.tree.layout import Extent, place_tree
-from tests.plot.samples import overlaps
 
 
 @pytest.mark.parametrize("bold", [False, True])
@@ -32,5 +28,3 @@ def test_wrapping_fits_and_loses_nothing(text, width):
 def test_long_names_keep_the_ends_that_tell_them_apart():
     first, second = (shorten("answer to the long question number " * 50 + end, 12, 150) for end in ("17", "18"))
     assert first.startswith("answer") and first.endswith("17") and second.endswith("18")
-
-

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from sapwood.search.result import Search
 
 _MOST_CANDIDATES = 10
-_SCRIPT_WORDS = ("fold", "unfold", "other_rows")
+_SCRIPT_WORDS = ("fold", "unfold")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,7 +56,7 @@ def make_explorer(search: "Search", parts: TargetParts, most_bytes: int, lang: L
         "chosen": search.chosen,
         **_cell_data(search, cells, tree, cell_trees, held_out, lang),
         **parts.script_data(),
-        "words": {name: say(f"report.{name}", lang) for name in _SCRIPT_WORDS},
+        "words": {name: say(f"report.{name}", lang) for name in _SCRIPT_WORDS + parts.script_words},
     }
     return Explorer(
         heatmap=_clickable(heatmap, lang),

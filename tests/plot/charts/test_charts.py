@@ -2,16 +2,15 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from sklearn import metrics
 
 from sapwood import TreeSearchCV
 from sapwood.language import LANGUAGES, say
 from sapwood.options.table import AXES
-from sapwood.report.sentences import cell_text
 from sapwood.plot.catalogue import PICTURES
 from sapwood.plot.charts.heatmap import colour_heights, heatmap_scene
-from sapwood.plot.colours import ACCENT, GOLD, category_colour
+from sapwood.plot.colours import ACCENT, GOLD
 from sapwood.plot.scene import Box, Label, Line
+from sapwood.report.sentences import cell_text
 from tests.plot.samples import assert_text_is_clear, iris_search, mixed_table, texts
 
 GRIDS = {
@@ -81,5 +80,3 @@ def test_importance_is_ranked():
         model.columns[top].name,
         f"{model.importance_shares[top]:.1%}",
     ]
-
-

@@ -1,12 +1,8 @@
-import numpy as np
 import pytest
 from sklearn import metrics
 
 from sapwood import TreeSearchCV
 from sapwood.plot.catalogue import PICTURES
-from sapwood.plot.charts.heatmap import colour_heights, heatmap_scene
-from sapwood.plot.colours import ACCENT, GOLD, category_colour
-from sapwood.plot.scene import Box, Label, Line
 from tests.plot.samples import assert_text_is_clear, iris_search, mixed_table, texts
 
 
@@ -36,5 +32,3 @@ def test_no_text_overlaps_with_few_or_many_classes(n_classes, lang):
     ):
         assert_text_is_clear(ax)
     assert_text_is_clear(PICTURES["importance"].plot(search.model, lang=lang))
-
-

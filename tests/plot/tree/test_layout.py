@@ -1,14 +1,8 @@
-import string
-
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from matplotlib.font_manager import FontProperties
-from matplotlib.textpath import TextToPath
 
-from sapwood.plot.numbers import count_text, score_text, share_text
-from sapwood.plot.text import shorten, text_width, wrap
 from sapwood.plot.tree.layout import Extent, place_tree
 from tests.plot.samples import overlaps
 
@@ -33,5 +27,3 @@ def test_boxes_of_any_size_neither_overlap_nor_leave_the_picture(nodes):
         assert places[parents[node]].band_bottom < places[node].band_top <= boxes[node, 1]
         # Left to right as numbered, so no two edges cross.
         assert places[node].y != places[node - 1].y or places[node].x > places[node - 1].x
-
-

@@ -53,6 +53,7 @@ class MeasuresTable(NamedTuple):
 class ClassParts(TargetParts):
     template = "targets/classes.html"
     charts = ("roc",)
+    script_words = ("other_rows",)
 
     @cached_property
     def _names(self) -> list[str]:

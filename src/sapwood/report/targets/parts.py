@@ -31,6 +31,8 @@ class TargetParts(ABC):
     """It has the macros that the page's other templates call on `target`."""
     charts: ClassVar[tuple[str, ...]]
     """The names in `PICTURES` of the charts that follow the size curve."""
+    script_words: ClassVar[tuple[str, ...]] = ()
+    """The entries of the report's catalogue that the script needs for this kind alone."""
 
     def __init__(self, search: "Search", lang: Language) -> None:
         self.search = search
