@@ -59,7 +59,8 @@ class Column(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fie
 def plain_number(value: float) -> int | float:
     """Return a whole number as an int, so that it prints without ".0"."""
     value = float(value)
-    return int(value) if math.isfinite(value) and value.is_integer() and abs(value) < 1e15 else value
+    is_whole = math.isfinite(value) and value.is_integer()
+    return int(value) if is_whole and abs(value) < 1e15 else value
 
 
 class Source(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):

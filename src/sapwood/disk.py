@@ -39,7 +39,7 @@ def atomic_path(path: AnyPath) -> Iterator[Path]:
                     shutil.copymode(real, temporary)
             yield temporary
             if device:
-                _pour(temporary, path)
+                _copy_to_device(temporary, path)
             else:
                 _move(temporary, real)
         finally:
@@ -85,14 +85,17 @@ def new_folder(parent: AnyPath, stem: str) -> Path:
 def _same_file(path: Path, other: AnyPath) -> bool:
     try:
         read = Path(os.path.expanduser(other))  # noqa: PTH111  As the reader does, since Windows leaves ~ to programs.
-        return os.path.samestat(path.stat(), os.fstat(0) if other == "-" else read.stat())
+        other_status = os.fstat(0) if other == "-" else read.stat()
+        return os.path.samestat(path.stat(), other_status)
     except OSError:
         return False
 
 
 def _is_device(path: Path) -> bool:
     # /dev/stdout may lead to an ordinary file, which the shell holds open and so must not be replaced.
-    return path.as_posix().startswith(_STREAMS) or (path.exists() and not path.is_file() and not path.is_dir())
+    if path.as_posix().startswith(_STREAMS):
+        return True
+    return path.exists() and not path.is_file() and not path.is_dir()
 
 
 def _check_replaceable(path: Path) -> None:
@@ -120,13 +123,11 @@ def _move(temporary: Path, path: Path) -> None:
     temporary.replace(path)
 
 
-def _pour(temporary: Path, device: Path) -> None:
+def _copy_to_device(temporary: Path, device: Path) -> None:
     # Opened again by name, a redirected stream would have its own position, and later output would overwrite ours.
     descriptor = {"/dev/stdout": 1, "/dev/stderr": 2}.get(device.as_posix())
-    with (
-        temporary.open("rb") as source,
-        os.fdopen(os.dup(descriptor), "wb") if descriptor else device.open("ab") as sink,
-    ):
+    sink = os.fdopen(os.dup(descriptor), "wb") if descriptor else device.open("ab")
+    with sink, temporary.open("rb") as source:
         shutil.copyfileobj(source, sink)
 
 

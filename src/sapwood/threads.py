@@ -1,5 +1,6 @@
 """Runs independent tasks on threads. Results keep the tasks' order, so the number of threads changes nothing."""
 
+import math
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -30,8 +31,13 @@ def count_threads(n_jobs: int | None) -> int:
         raise SapwoodError("settings.bad_jobs", value=repr(n_jobs))
     if n_jobs is not None and n_jobs > 0:
         return n_jobs
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return max(1, cores + 1 + (n_jobs or -1))
+    return max(1, _count_cores() + 1 + (n_jobs or -1))
+
+
+def _count_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 @contextmanager
@@ -53,7 +59,8 @@ def stop_if_abandoned() -> None:
 
 def run_all(function: Callable[[Task], Result], tasks: Sequence[Task], threads: int, work: int) -> list[Result]:
     """Return `function` of each task. `work` is roughly the number of table cells that they read in all."""
-    if is_interpreting() or work < (_WORTH_A_THREAD if threads > 1 else _LONG):
+    worth_a_thread = _WORTH_A_THREAD if threads > 1 else _LONG
+    if is_interpreting() or work < worth_a_thread:
         return [function(task) for task in tasks]
 
     results: list[Any] = [None] * len(tasks)
@@ -94,5 +101,5 @@ def run_one(function: Callable[[], Result], threads: int, work: int) -> Result:
 
 def spans(length: int, pieces: int) -> list[slice]:
     """Cut `range(length)` into at most `pieces` slices of about one size."""
-    size = max(1, -(-length // pieces))
+    size = max(1, math.ceil(length / pieces))
     return [slice(start, min(start + size, length)) for start in range(0, length, size)]

@@ -48,7 +48,9 @@ def say(key: str, lang: Language, /, **values: Any) -> str:
     """Return the catalogue's entry `key` in `lang`, with `values` filled in."""
     area, name = key.split(".", 1)
     entry = entries(area)[name]
-    template = entry.get(f"{lang}_one", entry[lang]) if values.get("count") == 1 else entry[lang]
+    template = entry[lang]
+    if values.get("count") == 1:
+        template = entry.get(f"{lang}_one", template)
     return template.format(**{field: _spell(value, lang) for field, value in values.items()})
 
 
@@ -66,18 +68,26 @@ def _spell(value: Any, lang: Language) -> Any:
     if isinstance(value, Message):
         return value.text(lang)
     if isinstance(value, list):
-        return ("、" if lang == "zh" else ", ").join(str(_spell(item, lang)) for item in value)
+        comma = "、" if lang == "zh" else ", "
+        return comma.join(str(_spell(item, lang)) for item in value)
     return value
 
 
 def choose_language(lang: str | None = None) -> Language:
     """Return the language asked for, or the locale's when none is."""
     if lang is None:
-        variables = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
-        # Windows sets none of the variables, and names its locale "Chinese (Simplified)_China".
-        name = next(filter(None, variables), None) or (locale.getlocale()[0] if sys.platform == "win32" else None)
-        return "zh" if (name or "").lower().startswith(("zh", "chinese")) else "en"
+        return "zh" if _locale_name().lower().startswith(("zh", "chinese")) else "en"
     for language in LANGUAGES:
         if lang == language:
             return language
     raise ValueError(f"lang must be 'en' or 'zh', not {lang!r}.")
+
+
+def _locale_name() -> str:
+    for variable in ("LC_ALL", "LC_MESSAGES", "LANG"):
+        if os.environ.get(variable):
+            return os.environ[variable]
+    if sys.platform == "win32":
+        # Windows sets none of the variables, and names its locale "Chinese (Simplified)_China".
+        return locale.getlocale()[0] or ""
+    return ""

@@ -9,7 +9,7 @@ from sapwood.kernels.codes import C45_TIE, EMPTY, PRUNED, SPLIT
 from sapwood.kernels.grow.partition import partition, sum_entries
 from sapwood.kernels.grow.state import Rows
 from sapwood.kernels.records import FLOAT, INT, BinnedTable
-from sapwood.kernels.runtime import inlined, kernel, step
+from sapwood.kernels.runtime import kernel, step
 from sapwood.kernels.statistics import misfit, total_weight
 
 PRUNING = np.dtype(
@@ -157,7 +157,7 @@ def prune_by_errors(
     return True
 
 
-@inlined
+@step
 def _try_branch(
     height: int,
     nodes: Array,
