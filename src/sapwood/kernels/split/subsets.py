@@ -135,7 +135,8 @@ def _try_orderings(
     order = sorter.items[:n_groups]
 
     # With two classes the second order is the first reversed.
-    for j in range(1 if k == 2 else k):
+    n_orders = 1 if k == 2 else k
+    for j in range(n_orders):
         for group in range(n_groups):
             sorter.loose_values[group] = -(_of_group(running, group, j) / _of_group(running, group, k + WEIGHT))
             sorter.loose_items[group] = group
