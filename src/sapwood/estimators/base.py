@@ -1,19 +1,19 @@
-"""What both estimators do with their arguments, and with their tree once they have one."""
+"""What every estimator does with its arguments, and with its tree once it has one, whatever the target."""
 
 import warnings
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator
 from sklearn.exceptions import DataConversionWarning, NotFittedError
 
 from sapwood.arrays import Array
-from sapwood.data.dataset import Dataset, make_dataset
+from sapwood.data.dataset import Dataset
 from sapwood.data.frames.features import as_matrix, encode_new
 from sapwood.data.frames.table import open_frame
-from sapwood.data.frames.targets import encode_weights
 from sapwood.errors import SapwoodError
 from sapwood.language import choose_language
 from sapwood.model.file.writing import save_model
@@ -22,49 +22,75 @@ from sapwood.model.prediction import Predictions, descend, predict
 from sapwood.model.tree import Tree
 from sapwood.model.values import Values
 from sapwood.options.table import OPTIONS
-from sapwood.validate.classes.evaluation import ClassEvaluation, evaluate_classes
+from sapwood.validate.evaluation import Evaluation
 
 if TYPE_CHECKING:
     import polars as pl
     from matplotlib.axes import Axes
 
 
-class TreeEstimator(ClassifierMixin, BaseEstimator):
-    def _keep(self, parameters: dict[str, Any]) -> None:
-        """Store a constructor's parameters untouched, as `clone` requires."""
-        self.__dict__.update({name: value for name, value in parameters.items() if value is not self})
+class TreeEstimator(BaseEstimator, ABC):
+    """A public estimator joins two subclasses of this: one for how it fits, and one for its kind of target."""
+
+    # What the kind of target decides.
+
+    @abstractmethod
+    def _make_dataset(self, X: Any, y: Any, sample_weight: Any, feature_names: Sequence[str] | None) -> Dataset: ...
+
+    @abstractmethod
+    def _set_target(self, model: Model, like: Any) -> None:
+        """Set the fitted attributes that tell of the target."""
+
+    @classmethod
+    @abstractmethod
+    def _target_parameters(cls, model: Model) -> dict[str, Any]:
+        """Return the parameters besides the tree options that would encode the model's target again."""
+
+    @abstractmethod
+    def _decode(self, answers: Array) -> Array:
+        """Return answers as the user's values."""
+
+    @abstractmethod
+    def evaluate(self, X: Any, y: Any, sample_weight: Any = None) -> Evaluation: ...
+
+    # Parameters and fitting.
+
+    def _store_parameters(self, arguments: dict[str, Any]) -> None:
+        """Store a constructor's `locals()` untouched, as `clone` requires."""
+        self.__dict__.update({name: value for name, value in arguments.items() if name != "self"})
+
+    def _tree_options(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in OPTIONS}
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = tags.input_tags.string = True
+        tags.input_tags.allow_nan = True
+        tags.input_tags.string = True
         return tags
 
-    def _options(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in OPTIONS}
-
     def _dataset(self, X: Any, y: Any, sample_weight: Any, feature_names: Sequence[str] | None) -> Dataset:
+        """Encode the arguments of `fit`."""
         if y is None:
             raise SapwoodError("frames.no_target", estimator=type(self).__name__)
         if not isinstance(y, list | tuple) and not hasattr(y, "shape"):
             y = np.asarray(y)
-        if np.shape(y[:1] if isinstance(y, list | tuple) else y)[1:] == (1,):
+        if _is_column_vector(y):
             message = "A column-vector y was passed when a 1d array was expected. Its one column is taken as y."
             warnings.warn(message, DataConversionWarning, stacklevel=3)
             y = open_frame(y).column(0)
-        return make_dataset(X, y, sample_weight, self.categorical_features, feature_names, self.class_order)
+        return self._make_dataset(X, y, sample_weight, feature_names)
 
-    def _adopt(self, model: Model, like: Any = None) -> None:
+    def _set_model(self, model: Model, like: Any = None) -> None:
         """Take `model` as the fitted tree. Predictions get the type of `like`, the training labels, if it has one."""
-        dtype = getattr(like, "dtype", None)
-        if not isinstance(dtype, np.dtype) or dtype.kind not in "iufbU":
-            kinds = set(map(type, model.classes))
-            dtype = None if kinds <= {int, float} or kinds == {bool} else object
-        self.model_, self.classes_ = model, np.array(model.classes, dtype)
+        self.model_ = model
+        self._set_target(model, like)
+        self._node_predictions = self._decode(model.tree.statistics.answers)
+
         self.n_features_in_ = len(model.columns)
-        self.__dict__.pop("feature_names_in_", None)
         if model.named_columns:
             self.feature_names_in_ = np.array(model.names, object)
-        self._node_classes = self.classes_.take(model.tree.statistics.answers)
+        else:
+            self.__dict__.pop("feature_names_in_", None)
 
     @property
     def _model(self) -> Model:
@@ -73,53 +99,40 @@ class TreeEstimator(ClassifierMixin, BaseEstimator):
         except AttributeError:
             raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.") from None
 
-    @property
-    def feature_importances_(self) -> Array:
-        return self._model.importance_shares
-
-    def _tree_and_values(self, X: Any) -> tuple[Tree, Values]:
-        model = self._model
-        if model.tree_on_numbers is not None and (matrix := as_matrix(X, model)) is not None:
-            return model.tree_on_numbers, Values(matrix)
-        return model.tree, encode_new(X, model, type(self).__name__)
-
-    def _answers(self, X: Any) -> Predictions:
-        return predict(*self._tree_and_values(X), n_jobs=self.n_jobs)
+    # Answering rows.
 
     def predict(self, X: Any) -> Array:
-        """Return each row's class. With `cost`, that is the class of least expected cost."""
+        """Return each row's answer. With `cost`, that is the class of least expected cost."""
         if self._model.tree.shares_rows:
-            return self.classes_.take(self._answers(X).answers)
-        return self._node_classes.take(self.apply(X))
-
-    def predict_proba(self, X: Any) -> Array:
-        """Return each row's class shares, in the order of `classes_`."""
-        return self._answers(X).outputs
-
-    def predict_log_proba(self, X: Any) -> Array:
-        with np.errstate(divide="ignore"):
-            return np.log(self.predict_proba(X))
-
-    def decision_path(self, X: Any) -> Any:
-        """Return a sparse matrix of rows by nodes that marks each row's way to the node at which it ends."""
-        from scipy.sparse import csr_array
-
-        tree, nodes = self._model.tree, self.apply(X)
-        starts = np.append(0, (tree.depth[nodes] + 1).cumsum())
-        path, places = np.empty(starts[-1], np.intp), starts[1:] - 1
-        while len(nodes):
-            path[places] = nodes
-            nodes, places = tree.parent[nodes[nodes > 0]], places[nodes > 0] - 1
-        return csr_array((np.ones(len(path), np.int64), path, starts), (len(starts) - 1, len(tree)))
+            return self._decode(self._predictions(X).answers)
+        return self._node_predictions.take(self.apply(X))
 
     def apply(self, X: Any) -> Array:
         """Return the node at which each row ends. Nodes are numbered breadth-first from 0."""
-        return descend(*self._tree_and_values(X), n_jobs=self.n_jobs)
+        tree, values = self._tree_and_values(X)
+        return descend(tree, values, n_jobs=self.n_jobs)
 
-    def evaluate(self, X: Any, y: Any, sample_weight: Any = None) -> ClassEvaluation:
-        """Return the confusion matrix, the measures by class and the ROC curves on labelled rows."""
-        answers = self._answers(X)
-        return evaluate_classes(self._model, answers, y, encode_weights(sample_weight, len(answers.index)))
+    def decision_path(self, X: Any) -> Any:
+        """Return a sparse matrix of rows by nodes that marks each row's way to the node at which it ends."""
+        return _paths_to(self._model.tree, self.apply(X))
+
+    def _predictions(self, X: Any) -> Predictions:
+        tree, values = self._tree_and_values(X)
+        return predict(tree, values, n_jobs=self.n_jobs)
+
+    def _tree_and_values(self, X: Any) -> tuple[Tree, Values]:
+        model = self._model
+        if model.tree_on_numbers is not None:
+            matrix = as_matrix(X, model)
+            if matrix is not None:
+                return model.tree_on_numbers, Values(matrix)
+        return model.tree, encode_new(X, model, type(self).__name__)
+
+    # Reading the tree.
+
+    @property
+    def feature_importances_(self) -> Array:
+        return self._model.importance_shares
 
     def get_n_leaves(self) -> int:
         return self._model.tree.n_leaves
@@ -165,9 +178,13 @@ class TreeEstimator(ClassifierMixin, BaseEstimator):
         return plot_tree(self._model, ax=ax, max_depth=max_depth, highlight=node, lang=choose_language(lang))
 
     def plot_importance(self, ax: "Axes | None" = None, lang: str | None = None) -> "Axes":
+        return self._plot_picture("importance", self._model, ax, lang)
+
+    @staticmethod
+    def _plot_picture(name: str, subject: Any, ax: "Axes | None", lang: str | None) -> "Axes":
         from sapwood.plot.catalogue import PICTURES
 
-        return PICTURES["importance"].plot(self._model, ax=ax, lang=choose_language(lang))
+        return PICTURES[name].plot(subject, ax=ax, lang=choose_language(lang))
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         if not hasattr(self, "model_"):
@@ -175,3 +192,29 @@ class TreeEstimator(ClassifierMixin, BaseEstimator):
         from sapwood.plot.painting.files import render
 
         return {"text/plain": repr(self), "image/png": render(self.plot(), "png")}
+
+
+def _is_column_vector(y: Any) -> bool:
+    # A list's first item tells its width, and a long list is slow to convert.
+    shape = np.shape(y[:1] if isinstance(y, list | tuple) else y)
+    return shape[1:] == (1,)
+
+
+def _paths_to(tree: Tree, ends: Array) -> Any:
+    from scipy.sparse import csr_array
+
+    lengths = tree.depth[ends] + 1
+    starts = np.append(0, lengths.cumsum())
+    paths = np.empty(starts[-1], np.intp)
+
+    # All rows climb to the root together, and each fills its path from the back.
+    nodes = ends
+    places = starts[1:] - 1
+    while len(nodes):
+        paths[places] = nodes
+        has_parent = nodes > 0
+        nodes = tree.parent[nodes[has_parent]]
+        places = places[has_parent] - 1
+
+    marks = np.ones(len(paths), np.int64)
+    return csr_array((marks, paths, starts), shape=(len(ends), len(tree)))

@@ -16,36 +16,37 @@ from sapwood.language import Message
 from sapwood.learn.fit import fit_model
 from sapwood.model.model import Model
 from sapwood.model.values import Values
-from sapwood.search.expectation import ExpectedScore, Resampled, resample
+from sapwood.search.expected_score import N_SAMPLES, Bootstrap, ExpectedScore, bootstrap
 from sapwood.search.grid import Grid
-from sapwood.search.scoreboard import Scoreboard
+from sapwood.search.grid_scores import GridScores
 from sapwood.search.selection import TIE, pick
 from sapwood.search.shared_growth import SharedTree, families, record
+from sapwood.targets.target import Baseline
 from sapwood.threads import run_all
-from sapwood.validate.classes.evaluation import ClassEvaluation
+from sapwood.validate.by_target import evaluate_answers
 from sapwood.validate.evaluation import Evaluation
 from sapwood.validate.folds import Folds
-from sapwood.validate.held_out import Grouped
-from sapwood.validate.scores import Score
+from sapwood.validate.held_out import HeldOutAnswers, always_answering
+from sapwood.validate.scoring import Score
 
 if TYPE_CHECKING:
     import polars as pl
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Search:
     """Cells are numbered as in `grid.params`. Whatever costs time is worked out on first use."""
 
     dataset: Dataset
     grid: Grid
     folds: Folds
-    board: Scoreboard
+    grid_scores: GridScores
     select: str
+    named_cell: int | None
+    """The cell that the user chose by its place on the axes; `select` is then "named"."""
     seed: int
     threads: int
-    named_cell: int | None = None
-    """The cell that the user chose by its place on the axes; `select` is then "named"."""
-    fingerprint: int | None = None
+    fingerprint: int | None
     """Of the table when it was searched. It is read in place, and its owner may change it later."""
 
     def __getstate__(self) -> dict[str, Any]:
@@ -53,62 +54,68 @@ class Search:
         with suppress(SapwoodError):
             self.shared_trees()
         blank = Values.blank(self.dataset.n_rows, len(self.dataset.columns))
-        state = {"model": self.model, "dataset": replace(self.dataset, values=blank, _bins=None), "fingerprint": None}
-        return vars(self) | state
+        without_table = replace(self.dataset, values=blank, _bins=None)
+        changed = {"model": self.model, "dataset": without_table, "fingerprint": None}
+        return vars(self) | changed
+
+    # Every cell's score and size.
 
     @property
     def scoring(self) -> Score:
-        return self.board.measure
+        return self.grid_scores.scoring
 
     @property
     def scores(self) -> Array:
         """By cell, the score of the pooled out-of-fold answers; NaN where it is undefined."""
-        return self.board.scores
+        return self.grid_scores.scores
 
     @property
     def fold_scores(self) -> Array:
-        return self.board.fold_scores
+        """Folds by cells."""
+        return self.grid_scores.fold_scores
 
     @property
     def mean_leaves(self) -> Array:
-        return self.board.leaves
-
-    @property
-    def baseline_answer(self) -> Level:
-        return self.dataset.target.decode(self.baseline_class)
+        """By cell, over the folds."""
+        return self.grid_scores.mean_leaves
 
     @cached_property
     def sizes(self) -> Array:
         """What makes a cell simpler: its `max_splits` if only that and the criterion vary, else its mean leaves."""
-        if set(self.grid.axes) != {"criterion", "max_splits"}:
-            return self.board.leaves
-        return np.array([1e300 if cell.max_splits is None else cell.max_splits for cell in self.grid.cells], np.float64)
+        limits = self.grid.size_limits()
+        return self.mean_leaves if limits is None else limits
+
+    # The choice of a cell.
 
     @cached_property
     def best(self) -> int:
-        return int(pick(self.scores, self.sizes, 0.0))
+        return int(pick(self.scores, self.sizes, margin=0.0))
 
     @cached_property
     def standard_error(self) -> float:
         """Of the best cell's score: from the spread of its folds or, with a single hold-out, from the bootstrap."""
-        scores = self.board.fold_scores[:, self.best]
+        scores = self.fold_scores[:, self.best]
         scores = scores[~np.isnan(scores)]
         if len(scores) < 2:
-            return self._resampled.standard_error(self.best)
+            return self._bootstrap.standard_error(self.best)
         return float(scores.std(ddof=1)) / math.sqrt(self.folds.per_repeat)
-
-    @property
-    def _margin(self) -> float:
-        return self.standard_error if self.select == "simplest" else 0.0
-
-    @cached_property
-    def chosen(self) -> int:
-        return int(pick(self.scores, self.sizes, self._margin)) if self.named_cell is None else self.named_cell
 
     @property
     def tied_with_best(self) -> Array:
         """Flags the cells within one standard error of the best, which the data cannot tell from it."""
         return self.scores >= self.scores[self.best] - self.standard_error - TIE
+
+    @cached_property
+    def chosen(self) -> int:
+        if self.named_cell is not None:
+            return self.named_cell
+        return int(self._pick_by_rule(self.scores))
+
+    def _pick_by_rule(self, scores: Array) -> Array:
+        margin = self.standard_error if self.select == "simplest" else 0.0
+        return pick(scores, self.sizes, margin)
+
+    # Trees on all rows.
 
     @cached_property
     def model(self) -> Model:
@@ -120,88 +127,106 @@ class Search:
 
     def shared_trees(self) -> list[SharedTree]:
         """Grow on all rows the few trees from which every cell's `refit` can be cut."""
-        return self._recorded
+        return self._shared_trees
+
+    @cached_property
+    def _shared_trees(self) -> list[SharedTree]:
+        dataset = self._table_as_searched()
+        cells = self.grid.cells
+
+        def grow(family: list[int]) -> list[SharedTree]:
+            return list(record(dataset, cells, family))
+
+        tasks = families(cells, dataset.target)
+        by_family = run_all(grow, tasks, self.threads, work=dataset.n_cells * len(tasks))
+        return [tree for trees in by_family for tree in trees]
 
     def _table_as_searched(self) -> Dataset:
         if self.fingerprint != self.dataset.values.fingerprint():
             raise SapwoodError("search.table_changed")
         return self.dataset
 
-    @cached_property
-    def _recorded(self) -> list[SharedTree]:
-        cells, dataset = self.grid.cells, self._table_as_searched()
-        tasks = families(cells, dataset.target)
-        by_family = run_all(
-            lambda each: list(record(dataset, cells, each)), tasks, self.threads, dataset.n_cells * len(tasks)
-        )
-        return [recorded for family in by_family for recorded in family]
+    # One cell's out-of-fold answers; by default the chosen cell's.
 
-    @cached_property
-    def _resampled(self) -> Resampled:
-        return resample(self.board, self.dataset, self.folds, self.seed)
+    def evaluation(self, cell: int | None = None) -> Evaluation:
+        return evaluate_answers(self.dataset.target, self._answers(cell), self.grid_scores.cost, self.folds.repeats)
+
+    def out_of_fold(self, cell: int | None = None) -> "pl.DataFrame":
+        """Return a line for each time that a row was held out: its number from 0, fold, truth and answer."""
+        import polars as pl
+
+        target = self.dataset.target
+        answers = self._answers(cell)
+        rows = self.folds.held_out_rows()
+        fold_sizes = [len(test) for test in self.folds.tests]
+        places = answers.index[answers.group_of_row, 0]
+
+        columns = {
+            "row": rows,
+            "fold": np.arange(len(self.folds)).repeat(fold_sizes),
+            "true": target.answer_series(self.dataset.y[rows]),
+            "prediction": target.answer_series(answers.distinct_answers[places]),
+        }
+        for name, outputs in target.output_columns(answers.distinct_outputs).items():
+            columns[name] = outputs[places]
+        return pl.DataFrame(columns).sort("row", "fold")
+
+    def _answers(self, cell: int | None) -> HeldOutAnswers:
+        return self.grid_scores.answers(self.chosen if cell is None else cell)
+
+    # What the chosen tree is worth.
 
     @cached_property
     def expected_score(self) -> ExpectedScore:
-        samples = self._resampled
-        by_rule = samples.expected_score(pick(samples.scores, self.sizes, self._margin))
+        samples = self._bootstrap
+        by_rule = samples.expected_score(self._pick_by_rule(samples.scores))
         if self.named_cell is None:
             return by_rule
         # Whoever names a cell has seen the scores, so it is trusted no further than the top cell would be.
-        return min(by_rule, samples.expected_score(np.full(len(samples.scores), self.named_cell)))
-
-    def evaluation(self, cell: int | None = None) -> Evaluation:
-        """Judge a cell's out-of-fold answers; by default the chosen cell's."""
-        answers = self.board.answers(self.chosen if cell is None else cell)
-        return ClassEvaluation(
-            self.dataset.target.column.levels, answers, self.board.cost, len(self.folds) // self.folds.per_repeat
-        )
+        as_named = samples.expected_score(np.full(N_SAMPLES, self.named_cell))
+        return min(by_rule, as_named)
 
     @cached_property
-    def baseline_class(self) -> int:
-        """The best answer that looks at no column: the commonest class or, with costs, the cheapest."""
-        totals = self.dataset.totals()
-        return int(np.argmax(totals if self.board.cost is None else -(totals @ self.board.cost)))
+    def _bootstrap(self) -> Bootstrap:
+        return bootstrap(self.grid_scores, self.dataset, self.folds, self.seed)
+
+    @property
+    def baseline_answer(self) -> Level:
+        """The best answer that looks at no column, as the user's value."""
+        return self.dataset.target.decode(self._baseline.answer)
 
     @cached_property
     def baseline(self) -> float:
-        """The score of always answering `baseline_class`, with the classes' shares as probabilities."""
-        truth, totals = self.board.strands[0].pooled.truth(), self.dataset.totals()
-        classes, index = np.arange(len(truth)), np.zeros((len(truth), 1), np.intp)
-        always = Grouped(classes, classes, truth, index, np.array([self.baseline_class]), totals[None] / totals.sum())
-        return ClassEvaluation(self.dataset.target.column.levels, always, self.board.cost).score(self.scoring)
+        """The score of always giving that answer."""
+        answers = always_answering(self.dataset.target, self._baseline, self.grid_scores.pools[0].answers)
+        return self.scoring.from_answers(answers, self.grid_scores.cost)
 
-    def out_of_fold(self, cell: int | None = None) -> "pl.DataFrame":
-        """Return a line for each time that a row was held out: its number from 0, fold, class and answer."""
-        import polars as pl
-
-        answers, classes = self.board.answers(self.chosen if cell is None else cell), self.dataset.target.column.levels
-        rows, index = np.concatenate(self.folds.tests), answers.index[answers.group_of_row, 0]
-        names = pl.Series(classes, strict=False)
-        columns = {
-            "row": rows,
-            "fold": np.arange(len(self.folds)).repeat([len(test) for test in self.folds.tests]),
-            "true": names.gather(self.dataset.y[rows]),
-            "prediction": names.gather(answers.labels[index]),
-        }
-        shares = {f"probability_{name}": answers.probabilities[index, k] for k, name in enumerate(classes)}
-        return pl.DataFrame(columns | shares).sort("row", "fold")
+    @cached_property
+    def _baseline(self) -> Baseline:
+        return self.dataset.target.baseline(self.dataset.y, self.dataset.weights, self.grid.base)
 
     @cached_property
     def notes(self) -> list[Message]:
-        return [*self.folds.notes, *self._verdict(), *self.model.remarks()]
+        return [*self.folds.notes, *self._doubts(), *self.model.remarks()]
 
-    def _verdict(self) -> list[Message]:
-        if self.dataset.target.n_statistics == 1:
+    def _doubts(self) -> list[Message]:
+        """Note if the tree is not clearly better than looking at no column."""
+        if self.dataset.target.is_constant:
             return []
         if np.isnan(self.scores).all():
             return [Message("search.all_undefined", score=self.scoring.title)]
-        expected, name = self.expected_score, self.dataset.target.column.levels[self.baseline_class]
-        blind = max(self.baseline, self.scoring.best_blind_score(self.board.strands[0].pooled.truth()))
-        if expected.low > blind + TIE:
+
+        expected = self.expected_score
+        guessing = self.scoring.best_of_guessing(self.grid_scores.pools[0].answers)
+        best_blind = max(self.baseline, guessing)
+        if expected.low > best_blind + TIE:
             return []
+
         if expected.low <= self.baseline + TIE:
-            rival, against = Message("search.always", name=name), self.baseline
+            rival = Message("search.always", name=self.baseline_answer)
+            rival_score = self.baseline
         else:
-            rival, against = Message("search.guessing"), blind
-        key = "search.no_better" if expected.value <= against + TIE else "search.not_clearly_better"
+            rival = Message("search.guessing")
+            rival_score = best_blind
+        key = "search.no_better" if expected.value <= rival_score + TIE else "search.not_clearly_better"
         return [Message(key, rival=rival)]

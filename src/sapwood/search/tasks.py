@@ -14,72 +14,86 @@ from sapwood.options.table import Settings
 from sapwood.search.shared_growth import record
 from sapwood.threads import run_all, stop_if_abandoned
 from sapwood.validate.folds import Folds
-from sapwood.validate.held_out import Grouped, group_answers
+from sapwood.validate.held_out import HeldOutAnswers, group_answers
 
 
-@dataclass(frozen=True)
-class Task:
+@dataclass(frozen=True, kw_only=True)
+class FoldTask:
     fold: int
     cells: Sequence[Settings]
     family: list[int]
+    """The places in `cells` of those to serve."""
 
 
-@dataclass(frozen=True)
-class Outcome:
-    """One recorded tree's answers for its fold's held-out rows."""
+@dataclass(frozen=True, kw_only=True)
+class FoldAnswers:
+    """What the cells that are cut from one tree answer for that fold's held-out rows."""
 
     cells: list[int]
-    answers: Grouped
+    answers: HeldOutAnswers
     leaves: Array
+    """By cell."""
     n_splits: int
+    """Of the tree that they are cut from."""
 
 
-def run_task(shared: tuple[Dataset, Folds], task: Task) -> list[Outcome]:
+def run_task(shared: tuple[Dataset, Folds], task: FoldTask) -> list[FoldAnswers]:
     dataset, folds = shared
+    training = folds.training_rows(task.fold, dataset.n_rows)
     held_out = folds.tests[task.fold]
-    classes, weights = dataset.y[held_out], None if dataset.weights is None else dataset.weights[held_out]
-    outcomes = []
-    for recorded in record(dataset, task.cells, task.family, folds.train(task.fold, dataset.n_rows)):
+    y = dataset.y[held_out]
+    weights = None if dataset.weights is None else dataset.weights[held_out]
+
+    by_tree = []
+    for grown in record(dataset, task.cells, task.family, training):
         stop_if_abandoned()
-        answers = group_answers(
-            predict(recorded.tree, dataset.values, held_out), classes, weights, recorded.answering_nodes
+        predictions = predict(grown.tree, dataset.values, held_out)
+        answers = group_answers(dataset.target, predictions, y, weights, grown.answering_nodes)
+        by_tree.append(
+            FoldAnswers(cells=grown.cells, answers=answers, leaves=grown.count_leaves(), n_splits=grown.tree.n_splits)
         )
-        outcomes.append(Outcome(recorded.cells, answers, recorded.count_leaves(), recorded.tree.n_splits))
-    return outcomes
+    return by_tree
 
 
-class Runner:
+class TaskRunner:
     """Runs tasks on this machine's threads or, given a Dask `client`, on its workers."""
 
     def __init__(self, dataset: Dataset, folds: Folds, threads: int, client: Any = None) -> None:
         dataset.bins(threads)
-        self.shared, self.threads, self.client = (dataset, folds), threads, client
-        # Every worker gets the table once, so the loss of a worker loses nothing.
-        self.scattered = client.scatter([self.shared], broadcast=True, hash=False)[0] if client else None
+        self.dataset = dataset
+        self.folds = folds
+        self._threads = threads
+        self._client = client
+        if client:
+            # Every worker gets the table once, so the loss of a worker loses nothing.
+            [self._scattered] = client.scatter([(dataset, folds)], broadcast=True, hash=False)
 
-    def run(self, tasks: Sequence[Task], on_done: Callable[[], None]) -> list[list[Outcome]]:
-        if self.client:
+    def run(self, tasks: Sequence[FoldTask], on_done: Callable[[], None]) -> list[list[FoldAnswers]]:
+        """Return the results in the order of the tasks."""
+        if self._client:
             return self._run_on_cluster(tasks, on_done)
+        return self._run_on_threads(tasks, on_done)
 
-        def run_one(task: Task) -> list[Outcome]:
-            outcomes = run_task(self.shared, task)
+    def _run_on_threads(self, tasks: Sequence[FoldTask], on_done: Callable[[], None]) -> list[list[FoldAnswers]]:
+        def run_and_tell(task: FoldTask) -> list[FoldAnswers]:
+            result = run_task((self.dataset, self.folds), task)
             on_done()
-            return outcomes
+            return result
 
-        return run_all(run_one, tasks, self.threads, work=self.shared[0].n_cells * len(tasks))
+        return run_all(run_and_tell, tasks, self._threads, work=self.dataset.n_cells * len(tasks))
 
-    def _run_on_cluster(self, tasks: Sequence[Task], on_done: Callable[[], None]) -> list[list[Outcome]]:
+    def _run_on_cluster(self, tasks: Sequence[FoldTask], on_done: Callable[[], None]) -> list[list[FoldAnswers]]:
         from distributed import KilledWorker, as_completed
 
-        futures = [self.client.submit(run_task, self.scattered, task, pure=False) for task in tasks]
+        futures = [self._client.submit(run_task, self._scattered, task, pure=False) for task in tasks]
         results = {}
         try:
-            for future, outcomes in as_completed(futures, with_results=True, loop=self.client.loop):
-                results[future.key] = outcomes
+            for future, result in as_completed(futures, with_results=True, loop=self._client.loop):
+                results[future.key] = result
                 on_done()
         except (CancelledError, KilledWorker, OSError) as error:
             raise SapwoodError("search.cluster_lost", reason=type(error).__name__) from error
         finally:
             with suppress(CancelledError, OSError, RuntimeError):
-                self.client.cancel(futures)
+                self._client.cancel(futures)
         return [results[future.key] for future in futures]

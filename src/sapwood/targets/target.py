@@ -25,6 +25,24 @@ class Reweighting(NamedTuple):
     """False if the factors only steer the search for splits."""
 
 
+class RowGroups(NamedTuple):
+    """Rows that got one answer and have one truth. Every score treats them alike."""
+
+    group_of_row: Array
+    """As int32."""
+    places: Array
+    """By group, the place of its answer."""
+    y: Array
+    """By group."""
+
+
+class Baseline(NamedTuple):
+    """The best that can be said of a row without looking at any column."""
+
+    answer: float
+    outputs: Array
+
+
 @dataclass(frozen=True)
 class Target(ABC):
     """The column to predict.
@@ -86,3 +104,28 @@ class Target(ABC):
     @abstractmethod
     def remarks(self, statistics: NodeStatistics, is_leaf: Array) -> list[Message]:
         """Return what the user should know of the answers that a tree can give."""
+
+    @property
+    @abstractmethod
+    def is_constant(self) -> bool:
+        """Whether every row has the same value, so that there is nothing to learn."""
+
+    @abstractmethod
+    def cost_matrix(self, settings: Settings) -> Array | None:
+        """Return what each mistake costs, by truth and answer, or None if the options do not say."""
+
+    @abstractmethod
+    def baseline(self, y: Array, weights: Array | None, settings: Settings) -> Baseline:
+        """Return the one answer that serves all these rows best."""
+
+    @abstractmethod
+    def strata(self, y: Array) -> Array:
+        """Return a uint16 for each row. Every fold gets its share of the rows of each."""
+
+    @abstractmethod
+    def remarks_on_folds(self, y: Array, n_folds: int) -> list[Message]:
+        """Return what the user should know of dealing these rows into so many folds."""
+
+    @abstractmethod
+    def group_rows(self, places: Array, y: Array) -> RowGroups:
+        """Group rows for scoring, given the place of each one's answer. A row may always be a group of its own."""

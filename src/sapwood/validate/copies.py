@@ -29,46 +29,48 @@ def find_copies(values: Values) -> Array | None:
         hashes += _hash(values.column(j), j)
     if _count_pairs(hashes) < _FEWEST_REPEATED:
         return None
-    distinct, firsts, numbers, sizes = np.unique(hashes, return_index=True, return_inverse=True, return_counts=True)
-    n_repeated = np.count_nonzero(sizes > 1)
+
+    distinct, first_rows, numbers, sizes = np.unique(hashes, return_index=True, return_inverse=True, return_counts=True)
+    n_repeated = int(np.count_nonzero(sizes > 1))
     if n_repeated < _FEWEST_REPEATED or len(distinct) < _FEWEST_DISTINCT:
         return None
     if np.median(sizes) >= _KIND_SIZE and sizes.min() < sizes.max():
         return None
+    if _chance_explains(n_repeated, values, first_rows, distinct):
+        return None
 
-    if_independent, from_near_pairs = values.n_rows**2 / 2, 0.0
+    by_appearance = first_rows.argsort().argsort()
+    return by_appearance[numbers]
+
+
+def _chance_explains(n_repeated: int, values: Values, distinct_rows: Array, hashes: Array) -> bool:
+    """Return whether chance would bring that many repeated rows. `hashes` are those of the `distinct_rows`."""
+    n_pairs = math.comb(len(distinct_rows), 2)
+    if_independent = values.n_rows**2 / 2
+    from_near_pairs = 0.0
     for j in range(values.n_columns):
-        column = values.column(j)[firsts]
+        column = values.column(j)[distinct_rows]
         own_hashes = _hash(column, j)
-        agreement = max(_count_pairs(own_hashes) / math.comb(len(firsts), 2), _coarseness(column))
+        agreement = max(_count_pairs(own_hashes) / n_pairs, _coarseness(column))
         if_independent *= agreement
+
+        n_agreeing_elsewhere = _count_pairs(hashes - own_hashes)
         odds = _CLUSTERING * agreement / max(1 - agreement, 0.1)
-        from_near_pairs += _count_pairs(distinct - own_hashes) * odds
+        from_near_pairs += n_agreeing_elsewhere * odds
         if n_repeated < from_near_pairs:
-            return None
-    return firsts.argsort().argsort()[numbers] if n_repeated > _CLUSTERING * if_independent else None
+            return True
+    return n_repeated <= _CLUSTERING * if_independent
 
 
 def _coarseness(column: Array) -> float:
     """Return about how often two values would agree, going by the column's finest step and its spread."""
-    known = np.unique(column[np.isfinite(column)].astype(np.float64) / 4)
+    finite = column[np.isfinite(column)].astype(np.float64)
+    known = np.unique(finite / 4)  # So that the sums below cannot overflow.
     if len(known) < 2:
         return 1 / 2  # It may still be missing or infinite.
-    step, spread = np.diff(known).min(), known[3 * len(known) // 4] - known[len(known) // 4]
+    step = np.diff(known).min()
+    spread = known[3 * len(known) // 4] - known[len(known) // 4]
     return float(step / (step + 2 * spread))
-
-
-def join_groups(first: Array, second: Array) -> Array:
-    """Return the finest grouping of the rows that parts no group of either."""
-    joined = first
-    while True:
-        before = joined
-        for grouping in (second, first):
-            lowest = np.full(int(grouping.max()) + 1, len(first))
-            np.minimum.at(lowest, grouping, joined)
-            joined = lowest[grouping]
-        if np.array_equal(joined, before):
-            return joined
 
 
 def _hash(column: Array, salt: int) -> Array:
@@ -83,5 +85,6 @@ def _hash(column: Array, salt: int) -> Array:
 def _count_pairs(hashes: Array) -> float:
     """Return how many pairs of items are equal."""
     ascending = np.sort(hashes)
-    run_lengths = np.diff(np.flatnonzero(ascending[1:] != ascending[:-1]), prepend=-1, append=len(hashes) - 1)
+    run_ends = np.flatnonzero(ascending[1:] != ascending[:-1])
+    run_lengths = np.diff(run_ends, prepend=-1, append=len(hashes) - 1)
     return float((run_lengths * (run_lengths - 1)).sum() / 2)

@@ -16,7 +16,7 @@ from sapwood.series import Coded, sort_levels
 from sapwood.targets.classes.statistics import ClassStatistics, class_statistics, cost_factors, first_best
 from sapwood.targets.classes.summary import ClassSummary
 from sapwood.targets.statistics import NodeStatistics
-from sapwood.targets.target import Reweighting, Target
+from sapwood.targets.target import Baseline, Reweighting, RowGroups, Target
 
 if TYPE_CHECKING:
     import polars as pl
@@ -142,6 +142,44 @@ class Classes(Target):
         if not never:
             return []
         return [Message("search.never_predicted", names=abridged(never, 10))]
+
+    @property
+    def is_constant(self) -> bool:
+        return len(self.classes) == 1
+
+    def cost_matrix(self, settings: Settings) -> Array | None:
+        return None if settings.cost is None else np.array(settings.cost)
+
+    def baseline(self, y: Array, weights: Array | None, settings: Settings) -> Baseline:
+        """Answer the commonest class or, with costs, the cheapest. The probabilities are the classes' shares."""
+        totals = self.totals(y, weights)
+        cost = self.cost_matrix(settings)
+        merit = totals if cost is None else -(totals @ cost)
+        return Baseline(answer=int(np.argmax(merit)), outputs=totals / totals.sum())
+
+    def strata(self, y: Array) -> Array:
+        """Renumber the classes in order of first appearance, so that renaming one does not change the folds."""
+        # Rows are counted from the end, so that a class which no row has comes last.
+        first_rows = np.zeros(int(y.max()) + 1, np.intp)
+        np.minimum.at(first_rows, y, np.arange(-len(y), 0))
+        by_appearance = first_rows.argsort().argsort().astype(np.uint16)
+        return by_appearance[y]
+
+    def remarks_on_folds(self, y: Array, n_folds: int) -> list[Message]:
+        """Note the classes that some folds will lack."""
+        counts = np.bincount(y, minlength=len(self.classes)).tolist()
+        rare = [f"{name} ({count})" for name, count in zip(self.classes, counts, strict=True) if 0 < count < n_folds]
+        if not rare:
+            return []
+        return [Message("search.rare_classes", count=len(rare), names=abridged(rare, 10), folds=n_folds)]
+
+    def group_rows(self, places: Array, y: Array) -> RowGroups:
+        n_classes = len(self.classes)
+        keys = places.astype(np.intp) * n_classes + y
+        is_present = np.bincount(keys) > 0
+        group_of_key = is_present.cumsum(dtype=np.int32) - 1
+        group_places, group_classes = np.divmod(np.flatnonzero(is_present), n_classes)
+        return RowGroups(group_of_row=group_of_key.take(keys), places=group_places, y=group_classes)
 
 
 def check_class_count(target: str, n_classes: int) -> None:

@@ -1,7 +1,7 @@
-"""How good one tree's answers on labelled rows are: confusion matrix, measures by class and ROC curves."""
+"""How good one tree's classes for labelled rows are: confusion matrix, measures by class and ROC curves."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -13,119 +13,134 @@ from sapwood.data.frames.features import level_places
 from sapwood.data.frames.targets import encode_target
 from sapwood.model.model import Model
 from sapwood.model.prediction import Predictions
-from sapwood.targets.classes.target import check_class_count
+from sapwood.targets.classes.target import Classes, check_class_count
+from sapwood.validate.classes.ranking import Roc, roc_curve
 from sapwood.validate.evaluation import Evaluation
-from sapwood.validate.held_out import Grouped, group_answers, placements, pool, score_histograms, sum_terms, whole
-from sapwood.validate.scores import SCORES, Score
+from sapwood.validate.held_out import group_answers, pool
 
 if TYPE_CHECKING:
     import polars as pl
 
 COUNTS = ("true_positive", "false_positive", "false_negative", "true_negative")
 RATES = ("precision", "sensitivity", "specificity", "accuracy", "f_measure")
-_SUMMARY = ("accuracy", "balanced_accuracy", "f1_macro", "matthews_corrcoef", "cohen_kappa", "roc_auc", "neg_log_loss")
 
 
-@dataclass(frozen=True)
-class Roc:
-    """One class against the rest. A row counts as positive if its probability is at least the threshold."""
-
-    label: Level
-    false_positive_rate: Array
-    true_positive_rate: Array
-    thresholds: Array
-    auc: float
-
-
-@dataclass(frozen=True, eq=False)
 class ClassEvaluation(Evaluation):
-    classes: tuple[Level, ...]
-    answers: Grouped
-    cost: Array | None = None
-    repeats: int = 1
-    """Each row was answered this many times, and counts once in all."""
+    @property
+    def classes(self) -> tuple[Level, ...]:
+        return self.target.column.levels
 
     @cached_property
     def confusion(self) -> Array:
         """Rows are true classes and columns predicted ones. It sums weights where rows have them."""
-        answers, n_classes = self.answers, len(self.classes)
-        keys = answers.classes * n_classes + answers.labels[answers.index[:, 0]]
-        return np.bincount(keys, answers.weights, n_classes**2).reshape(n_classes, n_classes) / self.repeats
+        n_classes = len(self.classes)
+        pairs = self.answers.y * n_classes + self.answers.predicted[:, 0]
+        weights = np.bincount(pairs, self.answers.weights, n_classes**2)
+        return weights.reshape(n_classes, n_classes) / self.repeats
 
     @cached_property
     def measures(self) -> dict[str, Array]:
         """The table of MATLAB's `statsOfMeasure`: for each measure the classes, then macro and micro. 0/0 is NaN."""
-        confusion = self.confusion
-        hit = confusion.diagonal()
-        false_alarm, miss = confusion.sum(axis=0) - hit, confusion.sum(axis=1) - hit
-        counts = np.array([hit, false_alarm, miss, np.maximum(confusion.sum() - hit - false_alarm - miss, 0)])
-        hit, false_alarm, miss, rejection = np.column_stack((counts, counts.mean(axis=1)))
+        counts = _counts_by_class(self.confusion)
+        # The micro average of a rate is the rate of the mean counts.
+        counts = np.column_stack((counts, counts.mean(axis=1)))
+        hits, false_alarms, misses, rejections = counts
+
         with np.errstate(divide="ignore", invalid="ignore"):
-            accuracy = np.full(len(hit), confusion.trace() / confusion.sum())
-            f_measure = 2 * hit / (2 * hit + false_alarm + miss)
-            rates = (hit / (hit + false_alarm), hit / (hit + miss), rejection / (rejection + false_alarm))
-        lines = (hit, false_alarm, miss, rejection, *rates, accuracy, f_measure)
-        return {name: np.insert(line, -1, line[:-1].mean()) for name, line in zip(COUNTS + RATES, lines, strict=True)}
+            precision = hits / (hits + false_alarms)
+            sensitivity = hits / (hits + misses)
+            specificity = rejections / (rejections + false_alarms)
+            accuracy = np.full(len(hits), self.confusion.trace() / self.confusion.sum())
+            f_measure = 2 * hits / (2 * hits + false_alarms + misses)
+
+        lines = (*counts, precision, sensitivity, specificity, accuracy, f_measure)
+        return {name: _with_macro_average(line) for name, line in zip(COUNTS + RATES, lines, strict=True)}
 
     @cached_property
     def roc(self) -> list[Roc]:
         """A curve for each class that some rows are of and some are not."""
-        curves = []
-        for label, name in enumerate(self.classes):
-            distinct, weights, _ = score_histograms(self.answers, label)
-            met = weights[0].any(axis=0)
-            passed = np.column_stack(([0, 0], weights[0][:, met][:, ::-1].cumsum(axis=1)))
-            if passed[:, -1].all():
-                thresholds, area = np.append(np.inf, distinct[met][::-1]), placements(self.answers, label)[1]
-                false_rate, true_rate = passed / passed[:, -1:]
-                curves.append(Roc(name, false_rate, true_rate, thresholds, float(area[0])))
-        return curves
+        curves = [roc_curve(self.answers, label, name) for label, name in enumerate(self.classes)]
+        return [curve for curve in curves if curve is not None]
 
-    @cached_property
-    def scores(self) -> dict[str, float]:
-        names = _SUMMARY + ("neg_mean_cost",) * (self.cost is not None)
-        return {name: self.score(SCORES[name]) for name in names}
-
-    def score(self, measure: Score) -> float:
-        return float(measure.score(*sum_terms(self.answers, measure.terms, self.cost, whole(self.answers)))[0, 0])
+    @property
+    def macro_auc(self) -> float:
+        """The mean area under those curves."""
+        return self.scores["roc_auc"]
 
     def confusion_frame(self) -> "pl.DataFrame":
-        return _frame("true", [str(name) for name in self.classes], self.classes, self.confusion)
+        row_names = [str(name) for name in self.classes]
+        return _frame("true", row_names, self.classes, self.confusion)
 
     def measures_frame(self) -> "pl.DataFrame":
+        column_names = (*self.classes, "macro", "micro")
         table = np.array(list(self.measures.values()))
-        return _frame("measure", list(self.measures), (*self.classes, "macro", "micro"), table).fill_nan(None)
-
-
-def evaluate_classes(
-    model: Model, answers: Predictions, y: Any, weights: Array | None = None, classes: tuple[Level, ...] = ()
-) -> ClassEvaluation:
-    """A true class that the model never learnt is always answered wrongly.
-
-    It is added after the `classes` met so far, which begin with the model's own.
-    """
-    true, codes = encode_target(y, len(answers.index))
-    classes = classes or model.classes
-    places = np.array(level_places(true.column.levels, Column("", "category", classes)), np.intp)
-    unknown = np.flatnonzero(places < 0)
-    places[unknown] = len(classes) + np.arange(len(unknown))
-    classes = (*classes, *(true.column.levels[i] for i in unknown))
-    check_class_count(model.target.name, len(classes))
-    extra = (0, len(classes) - len(model.classes))
-    widened = replace(answers, distinct_outputs=np.pad(answers.distinct_outputs, ((0, 0), extra)))
-    cost = None if model.settings.cost is None else np.pad(model.settings.cost, extra, constant_values=1)
-    return ClassEvaluation(classes, group_answers(widened, places[codes], weights), cost)
-
-
-def join_evaluations(batches: Sequence[ClassEvaluation]) -> ClassEvaluation:
-    last = batches[-1]
-    return ClassEvaluation(last.classes, pool([each.answers.widened(len(last.classes)) for each in batches]), last.cost)
+        return _frame("measure", list(self.measures), column_names, table).fill_nan(None)
 
 
 def class_evaluation(evaluation: Evaluation) -> ClassEvaluation:
     """Return an evaluation to code that serves classes alone."""
     assert isinstance(evaluation, ClassEvaluation)
     return evaluation
+
+
+def evaluate_classes(
+    model: Model, predictions: Predictions, y: Any, weights: Array | None = None, classes: tuple[Level, ...] = ()
+) -> ClassEvaluation:
+    """A true class that the model never learnt is always answered wrongly.
+
+    It is added after the `classes` met so far, which begin with the model's own.
+    """
+    learnt = model.target.column.levels
+    true_target, codes = encode_target(y, len(predictions.index))
+    classes, places = _add_unknown(classes or learnt, true_target.column.levels)
+    check_class_count(model.target.name, len(classes))
+    target = Classes(Column(model.target.name, "category", classes))
+
+    cost = model.target.cost_matrix(model.settings)
+    if cost is not None:
+        cost = np.pad(cost, (0, len(classes) - len(learnt)), constant_values=1)
+
+    probabilities = _widened(predictions.distinct_outputs, len(classes))
+    answers = group_answers(target, replace(predictions, distinct_outputs=probabilities), places[codes], weights)
+    return ClassEvaluation(target=target, answers=answers, cost=cost)
+
+
+def join_evaluations(batches: Sequence[ClassEvaluation]) -> ClassEvaluation:
+    """Each batch's classes begin with those of the batch before it."""
+    last = batches[-1]
+    parts = []
+    for batch in batches:
+        probabilities = _widened(batch.answers.distinct_outputs, len(last.classes))
+        parts.append(replace(batch.answers, distinct_outputs=probabilities))
+    return replace(last, answers=pool(parts))
+
+
+def _add_unknown(known: tuple[Level, ...], met: tuple[Level, ...]) -> tuple[tuple[Level, ...], Array]:
+    """Return the `known` classes followed by the others that were `met`, and the place there of each one met."""
+    places = np.array(level_places(met, Column("", "category", known)), np.intp)
+    unknown = np.flatnonzero(places < 0)
+    places[unknown] = len(known) + np.arange(len(unknown))
+    return known + tuple(met[i] for i in unknown), places
+
+
+def _widened(probabilities: Array, n_classes: int) -> Array:
+    """Give the classes that the model never learnt a probability of 0."""
+    n_added = n_classes - probabilities.shape[1]
+    return np.pad(probabilities, ((0, 0), (0, n_added)))
+
+
+def _counts_by_class(confusion: Array) -> Array:
+    """Return `COUNTS` by classes."""
+    hits = confusion.diagonal()
+    false_alarms = confusion.sum(axis=0) - hits
+    misses = confusion.sum(axis=1) - hits
+    rejections = np.maximum(confusion.sum() - hits - false_alarms - misses, 0)
+    return np.array([hits, false_alarms, misses, rejections])
+
+
+def _with_macro_average(line: Array) -> Array:
+    """Put the mean of the classes between them and the micro average, which is last."""
+    return np.insert(line, -1, line[:-1].mean())
 
 
 def _frame(corner: str, row_names: Sequence[str], column_names: Sequence[Level], table: Array) -> "pl.DataFrame":

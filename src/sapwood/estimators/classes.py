@@ -1,0 +1,66 @@
+"""What an estimator of classes adds, whether it fits one tree or searches."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from sklearn.base import ClassifierMixin
+
+from sapwood.arrays import Array
+from sapwood.columns import Level
+from sapwood.data.dataset import Dataset, make_dataset
+from sapwood.data.frames.targets import encode_weights
+from sapwood.estimators.base import TreeEstimator
+from sapwood.model.model import Model
+from sapwood.targets.classes.statistics import class_statistics
+from sapwood.validate.classes.evaluation import ClassEvaluation, evaluate_classes
+
+
+class ClassEstimator(ClassifierMixin, TreeEstimator):
+    def _make_dataset(self, X: Any, y: Any, sample_weight: Any, feature_names: Sequence[str] | None) -> Dataset:
+        return make_dataset(
+            X,
+            y,
+            weights=sample_weight,
+            categorical=self.categorical_features,
+            names=feature_names,
+            class_order=self.class_order,
+        )
+
+    def _set_target(self, model: Model, like: Any) -> None:
+        classes = model.target.column.levels
+        self.classes_ = np.array(classes, _dtype_of_classes(classes, like))
+
+    @classmethod
+    def _target_parameters(cls, model: Model) -> dict[str, Any]:
+        tie_order = class_statistics(model.tree.statistics).tie_order
+        class_order = [model.target.decode(label) for label in tie_order]
+        return {"class_order": class_order or None}
+
+    def _decode(self, answers: Array) -> Array:
+        return self.classes_.take(answers)
+
+    def predict_proba(self, X: Any) -> Array:
+        """Return each row's class shares, in the order of `classes_`."""
+        return self._predictions(X).outputs
+
+    def predict_log_proba(self, X: Any) -> Array:
+        with np.errstate(divide="ignore"):
+            return np.log(self.predict_proba(X))
+
+    def evaluate(self, X: Any, y: Any, sample_weight: Any = None) -> ClassEvaluation:
+        """Return the confusion matrix, the measures by class and the ROC curves on labelled rows."""
+        predictions = self._predictions(X)
+        weights = encode_weights(sample_weight, len(predictions.index))
+        return evaluate_classes(self._model, predictions, y, weights)
+
+
+def _dtype_of_classes(classes: Sequence[Level], like: Any) -> Any:
+    """Return the type of `like` if it has a plain one. Otherwise NumPy chooses, where that changes no class."""
+    dtype = getattr(like, "dtype", None)
+    if isinstance(dtype, np.dtype) and dtype.kind in "iufbU":
+        return dtype
+    types = set(map(type, classes))
+    if types <= {int, float} or types == {bool}:
+        return None
+    return object

@@ -1,0 +1,97 @@
+"""Every cell's held-out answers and scores."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from sapwood.arrays import Array
+from sapwood.search.tasks import FoldAnswers
+from sapwood.validate.held_out import HeldOutAnswers, pool
+from sapwood.validate.scoring import Score
+from sapwood.validate.terms import Buckets, sum_terms
+
+
+@dataclass(frozen=True, kw_only=True)
+class PooledAnswers:
+    """All folds' answers, from the cells that are cut from one tree in each fold."""
+
+    answers: HeldOutAnswers
+    """Its rows are the folds' held-out rows, one fold after another."""
+    fold_of_group: Array
+    mean_leaves: Array
+    """By cell, over the folds."""
+
+    @classmethod
+    def of_folds(cls, by_fold: Sequence[FoldAnswers]) -> Self:
+        parts = [fold.answers for fold in by_fold]
+        group_counts = [part.n_groups for part in parts]
+        return cls(
+            answers=pool(parts),
+            fold_of_group=np.arange(len(parts), dtype=np.int32).repeat(group_counts),
+            mean_leaves=np.mean([fold.leaves for fold in by_fold], axis=0),
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class GridScores:
+    pools: Sequence[PooledAnswers]
+    """Each has the same rows."""
+    places: Array
+    """Each cell's place among those of all pools, one after another. Cells with the same trees share one."""
+    scoring: Score
+    cost: Array | None
+    largest_tree: int
+    """The most splits that any fold's tree had before it was cut back."""
+
+    @cached_property
+    def scores(self) -> Array:
+        """By cell, the score of all folds' answers together."""
+        return self._score_together([each.answers for each in self.pools])
+
+    @cached_property
+    def fold_scores(self) -> Array:
+        """Folds by cells."""
+        if self.scoring.terms.depend_on_other_rows:
+            n_folds = int(self.pools[0].fold_of_group[-1]) + 1
+            return np.array([self._score_fold_alone(fold) for fold in range(n_folds)])
+
+        by_fold = [Buckets.of_groups(each.answers, each.fold_of_group) for each in self.pools]
+        return self.scoring.from_sums(*self.sums(by_fold))
+
+    @cached_property
+    def mean_leaves(self) -> Array:
+        return np.concatenate([each.mean_leaves for each in self.pools])[self.places]
+
+    def of_cells(self, cells: Array) -> Self:
+        return replace(self, places=self.places[cells])
+
+    def answers(self, cell: int) -> HeldOutAnswers:
+        place = int(self.places[cell])
+        for each in self.pools:
+            if place < each.answers.n_cells:
+                return each.answers.of_cells(slice(place, place + 1))
+            place -= each.answers.n_cells
+        raise IndexError(cell)
+
+    def sums(self, buckets: Sequence[Buckets]) -> tuple[Array, Array]:
+        """Return the score's sums by bucket and cell, and its totals by bucket, given each pool's buckets."""
+        return self._sum([each.answers for each in self.pools], buckets)
+
+    def _score_fold_alone(self, fold: int) -> Array:
+        return self._score_together([each.answers.of_groups(each.fold_of_group == fold) for each in self.pools])
+
+    def _score_together(self, by_pool: Sequence[HeldOutAnswers]) -> Array:
+        buckets = [Buckets.single(answers) for answers in by_pool]
+        sums, totals = self._sum(by_pool, buckets)
+        return self.scoring.from_sums(sums, totals)[0]
+
+    def _sum(self, by_pool: Sequence[HeldOutAnswers], buckets: Sequence[Buckets]) -> tuple[Array, Array]:
+        sums = [
+            sum_terms(self.scoring.terms, answers, self.cost, own_buckets)
+            for answers, own_buckets in zip(by_pool, buckets, strict=True)
+        ]
+        totals = self.scoring.totals(by_pool[0], buckets[0])
+        return np.concatenate(sums, axis=1)[:, self.places], totals

@@ -1,0 +1,14 @@
+"""Chooses the kind of evaluation that suits a target."""
+
+from sapwood.arrays import Array
+from sapwood.targets.classes.target import Classes
+from sapwood.targets.target import Target
+from sapwood.validate.classes.evaluation import ClassEvaluation
+from sapwood.validate.evaluation import Evaluation
+from sapwood.validate.held_out import HeldOutAnswers
+
+_EVALUATIONS: dict[str, type[Evaluation]] = {Classes.task: ClassEvaluation}
+
+
+def evaluate_answers(target: Target, answers: HeldOutAnswers, cost: Array | None, repeats: int) -> Evaluation:
+    return _EVALUATIONS[target.task](target=target, answers=answers, cost=cost, repeats=repeats)

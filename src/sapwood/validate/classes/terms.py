@@ -1,0 +1,51 @@
+"""The terms that have sums for each class."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from sapwood.arrays import Array
+from sapwood.validate.classes.ranking import placements
+from sapwood.validate.held_out import HeldOutAnswers
+from sapwood.validate.terms import Term, Terms
+
+
+class PredictionTerms(Terms):
+    """Two sums a class: the weight that was wrongly given that class, and the weight that was rightly given it."""
+
+    def count_sums(self, n_outputs: int) -> int:
+        return 2 * n_outputs
+
+    def compute(self, answers: HeldOutAnswers, cost: Array | None) -> Iterator[Term]:
+        predicted = answers.predicted
+        is_right = predicted == answers.true
+        yield Term(slot=predicted + answers.n_outputs * is_right, amount=1.0)
+
+    def sums_of_guesses(self, totals: Array) -> Array:
+        """Guess always one class, by the classes' shares, or evenly. Under F1 and its kin that beats the commonest."""
+        n_classes = len(totals)
+        guesses = np.vstack((np.eye(n_classes), totals / totals.sum(), np.full(n_classes, 1 / n_classes)))
+        wrong = guesses * (totals.sum() - totals)
+        right = guesses * totals
+        return np.hstack((wrong, right))
+
+
+class PlacementTerms(Terms):
+    """Three sums a class: the placements of the rows outside it, those of the rows inside it, and its AUC for all.
+
+    A row's placement is the share of the other side that it is rightly ranked against.
+    """
+
+    needs_probabilities = True
+    depend_on_other_rows = True
+
+    def count_sums(self, n_outputs: int) -> int:
+        return 3 * n_outputs
+
+    def compute(self, answers: HeldOutAnswers, cost: Array | None) -> Iterator[Term]:
+        n_classes = answers.n_outputs
+        for label in range(n_classes):
+            shares, auc = placements(answers, label)
+            is_inside = answers.true == label
+            yield Term(slot=label + n_classes * is_inside, amount=shares)
+            yield Term(slot=label + 2 * n_classes, amount=auc)

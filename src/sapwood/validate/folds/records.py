@@ -1,0 +1,51 @@
+"""The folds that a user asks for, and the folds that a search gets."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from sapwood.arrays import Array
+from sapwood.language import Message
+
+
+@dataclass(frozen=True)
+class Validation:
+    folds: int = 5
+    repeats: int = 1
+    holdout: float | None = None
+    """The share of the rows to hold out once, in place of folds."""
+    seed: int = 0
+    keep_copies_together: bool = True
+
+
+@dataclass(frozen=True, kw_only=True)
+class Folds:
+    tests: Sequence[Array]
+    """Each fold's held-out rows, as uint32."""
+    trains: Sequence[Array] | None = None
+    """None if each fold trains on all the rows that it does not hold out."""
+    per_repeat: int
+    """How many folds it takes to hold the rows out once."""
+    units: Array | None = None
+    """By row, the number of the set of rows that it is not independent of. None if all are independent."""
+    description: Message
+    notes: tuple[Message, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.tests)
+
+    @property
+    def repeats(self) -> int:
+        return len(self) // self.per_repeat
+
+    def held_out_rows(self) -> Array:
+        """Return every fold's held-out rows, one fold after another."""
+        return np.concatenate(self.tests)
+
+    def training_rows(self, fold: int, n_rows: int) -> Array:
+        if self.trains is not None:
+            return self.trains[fold]
+        kept = np.ones(n_rows, np.bool_)
+        kept[self.tests[fold]] = False
+        return np.arange(n_rows, dtype=np.uint32)[kept]

@@ -1,0 +1,94 @@
+"""What a score is. Higher is always better.
+
+Each is a formula of sums over held-out rows. So a fold, all folds and a bootstrap sample are scored alike, for every
+cell at once: the leading axes of `sums` and `totals` are free, and an undefined score is NaN.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from sapwood.arrays import Array
+from sapwood.language import Message
+from sapwood.targets.target import Target
+from sapwood.validate.held_out import HeldOutAnswers
+from sapwood.validate.terms import Buckets, Terms, sum_terms
+
+Formula = Callable[[Array, Array], Array]
+"""Takes the sums of a score's terms, and the `Score.totals` of the same rows."""
+
+
+def mean(sums: Array, totals: Array) -> Array:
+    return sums[..., 0] / totals.sum(axis=-1)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Score(ABC):
+    task: ClassVar[str]
+    """The `task` of the targets that it serves."""
+
+    name: str
+    """scikit-learn's, where that has one. It is also the key of the title in the catalogue's `scores`."""
+    terms: Terms
+    formula: Formula = mean
+    aliases: tuple[str, ...] = ()
+
+    is_default: bool = False
+    is_for_costs: bool = False
+    """Whether it is the default, and listed, wherever mistakes have been given costs."""
+    is_listed: bool = False
+    """Whether every evaluation lists it."""
+    is_offered: bool = False
+    """Whether the app's form offers it besides the default."""
+    is_percentage: bool = False
+    """Whether sentences give it as one."""
+    same_as: str | None = None
+    """A better known score that is always the same number."""
+    remark: Message | None = None
+    """What a conclusion says of it once, so that it can go by `plain_title` from then on."""
+
+    @property
+    def is_loss(self) -> bool:
+        """Whether people know it by its opposite, a loss, where lower is better."""
+        return self.name.startswith("neg_")
+
+    @property
+    def title(self) -> Message:
+        return Message(f"scores.{self.name}")
+
+    @property
+    def plain_title(self) -> Message:
+        return Message(f"scores.{self.same_as or self.name}")
+
+    def shown(self, score: float) -> float:
+        """Return a score as `title` names it."""
+        return 0.0 - score if self.is_loss else score
+
+    @abstractmethod
+    def check(self, target: Target) -> None:
+        """Refuse a target of the right kind that it still cannot serve."""
+
+    @abstractmethod
+    def totals(self, answers: HeldOutAnswers, buckets: Buckets) -> Array:
+        """Return the weight in each bucket, in the parts that formulas need: buckets by 1 by parts."""
+
+    def from_sums(self, sums: Array, totals: Array) -> Array:
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return np.where(totals.sum(axis=-1) > 0, self.formula(sums, totals), np.nan)
+
+    def from_answers(self, answers: HeldOutAnswers, cost: Array | None) -> float:
+        """Return the score of one cell's answers."""
+        buckets = Buckets.single(answers)
+        sums = sum_terms(self.terms, answers, cost, buckets)
+        return float(self.from_sums(sums, self.totals(answers, buckets))[0, 0])
+
+    def best_of_guessing(self, answers: HeldOutAnswers) -> float:
+        """Return the best score that guessing gets on these rows, or -inf if it cannot beat always one answer."""
+        totals = self.totals(answers, Buckets.single(answers))[0]
+        sums = self.terms.sums_of_guesses(totals[0])
+        if sums is None:
+            return -np.inf
+        return float(np.fmax.reduce(self.from_sums(sums, totals), initial=-np.inf))
