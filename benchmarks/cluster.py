@@ -1,16 +1,22 @@
 """What Dask adds to a search: `python -m benchmarks.cluster` sets two local workers against two threads."""
 
+from functools import partial
+
 from distributed import Client, LocalCluster
 
 from benchmarks.timing import continuous, print_table, seconds, spell
 from sapwood import TreeSearchCV
 
 
+def search_time(X, y, client):
+    search = TreeSearchCV(n_jobs=2, client=client)
+    return spell(seconds(partial(search.fit, X, y), warm=len(y) < 10**6))
+
+
 def measured(client):
     for n_rows in (10_000, 100_000, 1_000_000):
         X, y = continuous(n_rows)
-        searches = (TreeSearchCV(n_jobs=2), TreeSearchCV(n_jobs=2, client=client))
-        yield f"{n_rows:,}", *(spell(seconds(lambda s=s, X=X, y=y: s.fit(X, y), warm=n_rows < 10**6)) for s in searches)
+        yield f"{n_rows:,}", search_time(X, y, client=None), search_time(X, y, client)
 
 
 if __name__ == "__main__":

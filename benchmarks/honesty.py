@@ -3,13 +3,19 @@
 Each kind of table is drawn 200 times. The truth is measured on 20,000 further rows from the same source.
 """
 
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
 import numpy as np
 from sklearn.datasets import make_classification
 
 from benchmarks.timing import print_table
 from sapwood import TreeSearchCV
 
-N_TABLES, N_NEW = 200, 20_000
+N_TABLES = 200
+N_NEW = 20_000
+HEADINGS = ["Table", "True", "Best cell", "Expected", "Mean miss", "Interval's width", "Covers the truth"]
 
 
 def noise(n_rows, seed):
@@ -21,33 +27,45 @@ def signal(n_rows, seed, n_classes=2):
     return make_classification(n_rows, 20, n_informative=5, n_classes=n_classes, flip_y=0.1, random_state=seed)
 
 
-def trial(source, n_rows, copies, select, seed):
-    X, y = source(n_rows + N_NEW, seed)
-    search = TreeSearchCV(select=select, random_state=seed).fit(
-        X[:n_rows].repeat(copies, axis=0), y[:n_rows].repeat(copies)
-    )
-    return search.score(X[n_rows:], y[n_rows:]), search.top_score_, *search.expected_score_
+@dataclass(frozen=True)
+class Experiment:
+    name: str
+    source: Callable
+    n_rows: int
+    copies: int = 1
+    select: str = "simplest"
+
+    def trial(self, seed):
+        """Return the true score, the top cell's, and the expected score with its interval."""
+        X, y = self.source(self.n_rows + N_NEW, seed)
+        X_train = X[: self.n_rows].repeat(self.copies, axis=0)
+        y_train = y[: self.n_rows].repeat(self.copies)
+        search = TreeSearchCV(select=self.select, random_state=seed).fit(X_train, y_train)
+        truth = search.score(X[self.n_rows :], y[self.n_rows :])
+        return truth, search.top_score_, *search.expected_score_
+
+
+EXPERIMENTS = (
+    Experiment("Noise, 60 rows", noise, n_rows=60),
+    Experiment("Noise, 200 rows", noise, n_rows=200),
+    Experiment("Noise, 200 rows, `--select best`", noise, n_rows=200, select="best"),
+    Experiment("Noise, 200 rows, each three times", noise, n_rows=200, copies=3),
+    Experiment("Signal, 100 rows", signal, n_rows=100),
+    Experiment("Signal, 500 rows", signal, n_rows=500),
+    Experiment("Signal, 500 rows, `--select best`", signal, n_rows=500, select="best"),
+    Experiment("Signal, 3,000 rows, 4 classes", partial(signal, n_classes=4), n_rows=3000),
+)
 
 
 def measured():
-    for name, source, n_rows, copies, select in (
-        ("Noise, 60 rows", noise, 60, 1, "simplest"),
-        ("Noise, 200 rows", noise, 200, 1, "simplest"),
-        ("Noise, 200 rows, `--select best`", noise, 200, 1, "best"),
-        ("Noise, 200 rows, each three times", noise, 200, 3, "simplest"),
-        ("Signal, 100 rows", signal, 100, 1, "simplest"),
-        ("Signal, 500 rows", signal, 500, 1, "simplest"),
-        ("Signal, 500 rows, `--select best`", signal, 500, 1, "best"),
-        ("Signal, 3,000 rows, 4 classes", lambda n, seed: signal(n, seed, 4), 3000, 1, "simplest"),
-    ):
-        truth, top, value, low, high = np.array(
-            [trial(source, n_rows, copies, select, seed) for seed in range(N_TABLES)]
-        ).T
-        means = (f"{each.mean():.3f}" for each in (truth, top, value, np.abs(value - truth), high - low))
-        yield name, *means, f"{np.mean((low <= truth) & (truth <= high)):.0%}"
+    for experiment in EXPERIMENTS:
+        trials = np.array([experiment.trial(seed) for seed in range(N_TABLES)])
+        truth, top, expected, low, high = trials.T
+        miss = np.abs(expected - truth)
+        covers = (low <= truth) & (truth <= high)
+        means = [f"{each.mean():.3f}" for each in (truth, top, expected, miss, high - low)]
+        yield experiment.name, *means, f"{covers.mean():.0%}"
 
 
 if __name__ == "__main__":
-    print_table(
-        ["Table", "True", "Best cell", "Expected", "Mean miss", "Interval's width", "Covers the truth"], measured()
-    )
+    print_table(HEADINGS, measured())

@@ -25,7 +25,8 @@ def test_scikit_learns_own_checks(estimator, check):
 def test_pipeline_clone_pickle_and_file_all_give_the_same_answers(kind, algorithm, tmp_path):
     pipeline = make_pipeline(StandardScaler(), kind(algorithm=algorithm)).fit(X, Y)
     pipeline[-1].save(tmp_path / "model.json")
-    shares, scaled = pipeline.predict_proba(X), pipeline[0].transform(X)
+    shares = pipeline.predict_proba(X)
+    scaled = pipeline[0].transform(X)
     assert pipeline.score(X, Y) > 0.9
     assert (clone(pipeline).fit(X, Y).predict_proba(X) == shares).all()
     assert (pickle.loads(pickle.dumps(pipeline)).predict_proba(X) == shares).all()

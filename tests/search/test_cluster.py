@@ -36,7 +36,8 @@ def test_the_command_and_python_give_the_same_result_on_a_cluster(client, tmp_pa
 def test_a_worker_killed_mid_run_changes_nothing(client):
     import psutil
 
-    dataset, request = make_dataset(X, Y), SearchRequest(options={"max_splits": [5, 50, None]})
+    dataset = make_dataset(X, Y)
+    request = SearchRequest(options={"max_splits": [5, 50, None]})
     folds = make_folds(dataset, Validation(repeats=4))
     victim = psutil.Process(min(client.run(psutil.os.getpid).values()))
 

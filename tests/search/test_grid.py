@@ -1,49 +1,13 @@
 import numpy as np
 import pytest
-from sklearn import metrics
 from sklearn.datasets import load_iris, make_classification
 from sklearn.model_selection import GridSearchCV, StratifiedKFold
 
 from sapwood import SapwoodError, TreeClassifier, TreeSearchCV
-from sapwood.search.selection import pick
+from sapwood.options.table import AXES, OPTIONS
+from sapwood.search.selection import pick, rank
 from tests.reference import random_table
-
-SCORERS = {
-    "f1_micro": lambda y, label, _, w: metrics.f1_score(y, label, average="micro", sample_weight=w),
-    "accuracy": lambda y, label, _, w: metrics.accuracy_score(y, label, sample_weight=w),
-    "f1_macro": lambda y, label, _, w: metrics.f1_score(y, label, average="macro", sample_weight=w),
-    "f1_weighted": lambda y, label, _, w: metrics.f1_score(y, label, average="weighted", sample_weight=w),
-    "precision_macro": lambda y, label, _, w: metrics.precision_score(
-        y, label, average="macro", sample_weight=w, zero_division=0
-    ),
-    "recall_weighted": lambda y, label, _, w: metrics.recall_score(y, label, average="weighted", sample_weight=w),
-    "balanced_accuracy": lambda y, label, _, w: metrics.balanced_accuracy_score(y, label, sample_weight=w),
-    "matthews_corrcoef": lambda y, label, _, w: metrics.matthews_corrcoef(y, label, sample_weight=w),
-    "cohen_kappa": lambda y, label, _, w: metrics.cohen_kappa_score(y, label, sample_weight=w),
-    "neg_log_loss": lambda y, _, shares, w: -metrics.log_loss(y, shares, sample_weight=w),
-    "roc_auc": lambda y, _, shares, w: metrics.roc_auc_score(np.eye(shares.shape[1])[y], shares, sample_weight=w),
-    "roc_auc_ovr_weighted": lambda y, _, shares, w: metrics.roc_auc_score(
-        np.eye(shares.shape[1])[y], shares, average="weighted", sample_weight=w
-    ),
-}
-
-
-def assert_cells_equal_refits(X, y, weights, scoring, fixed, axes):
-    folds = list(StratifiedKFold(3, shuffle=True, random_state=0).split(X, y))
-    results = TreeSearchCV(cv=folds, scoring=scoring, **fixed, **axes).fit(X, y, weights).cv_results_
-    scorer, held_out = SCORERS[scoring], np.concatenate([test for _, test in folds])
-    for cell, params in enumerate(results["params"]):
-        trees = [TreeClassifier(**fixed, **params).fit(X[train], y[train], weights[train]) for train, _ in folds]
-        answers = [
-            (tree.predict(X[test]), tree.predict_proba(X[test])) for tree, (_, test) in zip(trees, folds, strict=True)
-        ]
-        for fold, (_, test) in enumerate(folds):
-            assert results[f"split{fold}_test_score"][cell] == pytest.approx(
-                scorer(y[test], *answers[fold], weights[test])
-            ), params
-        pooled = (np.concatenate(part) for part in zip(*answers, strict=True))
-        assert results["pooled_test_score"][cell] == pytest.approx(scorer(y[held_out], *pooled, weights[held_out]))
-        assert results["mean_leaves"][cell] == pytest.approx(np.mean([tree.get_n_leaves() for tree in trees]))
+from tests.search.helpers import assert_cells_equal_refits
 
 
 @pytest.mark.parametrize("scoring", ["accuracy", "neg_log_loss"])
@@ -82,25 +46,12 @@ def test_every_cell_equals_a_separate_refit(scoring, fixed, axes, awkward):
     assert_cells_equal_refits(X, y, weights, scoring, fixed | {"categorical_features": [1]}, axes)
 
 
-@pytest.mark.parametrize("scoring", SCORERS)
-@pytest.mark.parametrize("n_classes", [2, 4])
-def test_every_score_is_scikit_learns(scoring, n_classes):
-    X, y, weights = random_table(12, 300, n_classes, weighted=n_classes == 4)
-    assert_cells_equal_refits(
-        X, y, weights + 0.1, scoring, {"merge_leaves": False}, {"criterion": "gini", "max_splits": [0, 1, 6, 40]}
-    )
-
-
 def test_the_results_are_grid_search_cvs():
     X, y = load_iris(return_X_y=True)
-    grid, cv = (
-        {"criterion": ["gini", "entropy"], "max_splits": [1, 2, 3, 4]},
-        StratifiedKFold(5, shuffle=True, random_state=1),
-    )
-    ours, theirs = (
-        TreeSearchCV(cv=cv, **grid).fit(X, y).cv_results_,
-        GridSearchCV(TreeClassifier(), grid, cv=cv).fit(X, y).cv_results_,
-    )
+    grid = {"criterion": ["gini", "entropy"], "max_splits": [1, 2, 3, 4]}
+    cv = StratifiedKFold(5, shuffle=True, random_state=1)
+    ours = TreeSearchCV(cv=cv, **grid).fit(X, y).cv_results_
+    theirs = GridSearchCV(TreeClassifier(), grid, cv=cv).fit(X, y).cv_results_
     assert ours["params"] == theirs["params"]
     for key in ("mean_test_score", "std_test_score", "split3_test_score"):
         assert ours[key] == pytest.approx(theirs[key])
@@ -130,7 +81,8 @@ def test_simplest_is_the_smallest_within_one_standard_error():
     X, y = make_classification(1500, 10, n_informative=6, flip_y=0.1, random_state=3)
     search = TreeSearchCV().fit(X, y)
     results = search.cv_results_
-    scores, top = results["pooled_test_score"], results["pooled_test_score"].argmax()
+    scores = results["pooled_test_score"]
+    top = scores.argmax()
     error = np.std([results[f"split{fold}_test_score"][top] for fold in range(5)], ddof=1) / 5**0.5
     near = [
         (cell["max_splits"], -score)
@@ -183,3 +135,21 @@ def test_the_default_search_on_adult(public_data):
 
     train, test = (read_table(public_data / f"adult_{part}.csv") for part in ("train", "test"))
     assert TreeSearchCV().fit(train.drop("income"), train["income"]).score(test, test["income"]) >= 0.85
+
+
+def test_cells_that_tie_share_a_rank_and_an_undefined_score_comes_last():
+    assert rank(np.array([0.5, np.nan, 0.9, 0.9 - 1e-14, -3])).tolist() == [3, 5, 1, 1, 4]
+
+
+@pytest.mark.parametrize("name", AXES[1:])
+def test_every_searchable_option_can_be_an_axis(name):
+    option = OPTIONS[name]
+    values = [2, 3] if option.kind.read_one is int else [0.1, 0.2]
+    algorithm = next(iter(option.defaults))
+    search = TreeSearchCV(algorithm=algorithm, **{name: values}).fit(*load_iris(return_X_y=True))
+    assert search.search_.grid.axes[name] == tuple(values)
+
+
+def test_an_axis_that_needs_pruning_is_not_searched_without_it():
+    search = TreeSearchCV(algorithm="c45", prune=False).fit(*load_iris(return_X_y=True))
+    assert list(search.best_params_) == ["criterion", "min_samples_leaf"]

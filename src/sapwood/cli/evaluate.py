@@ -72,7 +72,7 @@ def _text(evaluation: ClassEvaluation, console: Console) -> str:
     ]
     areas = {curve.label: curve.auc for curve in evaluation.roc}
     by_class = [_rate(areas.get(name, math.nan)) for name in evaluation.classes]
-    measures.append([console.say("scores.roc_auc"), *by_class, _rate(evaluation.scores["roc_auc"]), ""])
+    measures.append([console.say("scores.roc_auc"), *by_class, _rate(evaluation.macro_auc), ""])
     scores = [
         [SCORES[name].title.text(console.lang), _rate(SCORES[name].shown(score))]
         for name, score in evaluation.scores.items()

@@ -13,7 +13,8 @@ from sapwood.plot.scene import CHART_WIDTH, MARGIN, NOTE_SIZE, Label, Limits, Li
 from sapwood.plot.text import shorten
 
 if TYPE_CHECKING:
-    from sapwood.validate.classes.evaluation import ClassEvaluation, Roc
+    from sapwood.validate.classes.evaluation import ClassEvaluation
+    from sapwood.validate.classes.ranking import Roc
 
 _SIDE = 270
 _FRAME = ChartFrame(left=64, top=MARGIN, width=_SIDE, height=_SIDE, x=Scale(0, 1), y=Scale(0, 1))
