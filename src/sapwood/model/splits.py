@@ -1,7 +1,7 @@
 """Each node's test as a typed value. All code above the kernels reads and builds a tree through these.
 
-A new kind of split is a class here, with its case in `decode_splits` and `encode_splits`, in the model file and in
-each export that is a program. Text, rules, reasons and pictures word it from its conditions.
+A new kind of split is a class here, with its case in `decode_splits` and `encode_splits`, in model/file/splits.py and
+in each export that writes its own tests. Text, rules, reasons and pictures word it from its conditions.
 """
 
 from abc import abstractmethod
@@ -60,6 +60,11 @@ class Split(msgspec.Struct, frozen=True, kw_only=True, gc=False):
         """Whether some row could end here and take this node's answer."""
         return Fallback.STOP in (self.missing, self.unseen)
 
+    @property
+    def values(self) -> Sequence[float]:
+        """All that it compares the column with."""
+        return ()
+
     def condition(self, branch: int) -> Condition:
         """Return exactly what takes a branch."""
         return self._stated(branch, self.missing == branch)
@@ -92,6 +97,10 @@ class CutSplit(Split, frozen=True, kw_only=True):
     code = codes.CUT
 
     @property
+    def values(self) -> Sequence[float]:
+        return (self.cut,)
+
+    @property
     def signs(self) -> tuple[str, str]:
         return comparison_signs(self.inclusive)
 
@@ -122,6 +131,10 @@ class LevelSplit(Split, frozen=True, kw_only=True):
     @property
     def unseen(self) -> Route:
         return Fallback.STOP if self.unseen_stops else self.missing
+
+    @property
+    def values(self) -> Sequence[float]:
+        return [value for group in self.groups for value in group]
 
     def values_outside(self, route: Route) -> list[float]:
         """Return the listed values that go elsewhere."""

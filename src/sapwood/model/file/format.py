@@ -13,6 +13,9 @@ FORMAT_VERSION = 1
 Index = Annotated[int, msgspec.Meta(ge=0, lt=2**31)]
 Amount = Annotated[float, msgspec.Meta(ge=0)]
 Number = float | Literal["inf", "-inf"]
+StopReason = Literal[
+    "pure", "too_few_rows", "max_depth", "no_split", "no_gain", "max_splits", "merged", "pruned", "empty"
+]
 
 
 class Header(msgspec.Struct):
@@ -22,7 +25,8 @@ class Header(msgspec.Struct):
     format_version: Annotated[int, msgspec.Meta(ge=1)]
 
 
-class Split(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
+# Nodes and splits form no cycles, so the garbage collector need not walk the many that a large tree has.
+class Split(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True, gc=False):
     """A node's test. `missing` is a place in `children`, or "stop" (answer here) or "share" (blend the children).
 
     Under "cut", the first child takes `x < cut`, or `x <= cut` if the file says `inclusive`. Under "levels",
@@ -38,17 +42,14 @@ class Split(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     saw_missing: bool = False
 
 
-class Node(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
+class Node(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True, gc=False):
     """`label` is a place in the target's levels. `rows` and `weights` hold one amount a class."""
 
     label: Index
     rows: list[Amount]
     weights: list[Amount] | None = None
     split: Split | None = None
-    stopped: (
-        Literal["pure", "too_few_rows", "max_depth", "no_split", "no_gain", "max_splits", "merged", "pruned", "empty"]
-        | None
-    ) = None
+    stopped: StopReason | None = None
 
 
 class ModelFile(Header, forbid_unknown_fields=True):
