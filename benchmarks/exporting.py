@@ -9,7 +9,7 @@ import numpy as np
 
 from sapwood import TreeClassifier
 from sapwood.describe.explanations import explain
-from sapwood.describe.working import working_text
+from sapwood.describe.working.text import working_text
 from sapwood.export import FORMATS, export
 
 N_COLUMNS = 10

@@ -51,5 +51,5 @@ def test_labels_and_the_note_give_every_missing_value_its_branch(name):
         left, right = tree.children(node)
         said = [child for child in (left, right) if "missing" in branch_values(model, child, "en")]
         by_note = left if tree.statistics.counts[left].sum() > tree.statistics.counts[right].sum() else right
-        assert (said or [by_note]) == [left + tree.nodes["missing"][node]]
+        assert (said or [by_note]) == [left + tree.splits[node].missing]
         assert said or "more rows (the second, on a tie)" in route_notes(model, "en")[0]

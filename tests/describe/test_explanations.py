@@ -35,7 +35,9 @@ def test_every_reason_is_true_of_its_row(algorithm, blanks):
 
 def test_a_leaf_is_worded_once_however_many_rows_and_batches(monkeypatch):
     X, y = cases.lenses()
-    model, calls, word = cases.fit(X, y, algorithm="id3"), [], explaining._reason
+    model = cases.fit(X, y, algorithm="id3")
+    calls = []
+    word = explaining._reason
     monkeypatch.setattr(explaining, "_reason", lambda *arguments: calls.append(arguments[1]) or word(*arguments))
     for _ in range(2):
         explain(model, pl.concat([X] * 50), "zh")

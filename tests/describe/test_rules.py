@@ -105,5 +105,5 @@ def test_a_leaf_that_overrules_its_majority_says_why(options, why):
 
 def test_a_typed_tree_claims_no_figures():
     model = cases.case("typed").model
-    assert {rule.accuracy for rule in leaf_rules(model, "en")} == {None}
+    assert {rule.figures["accuracy"] for rule in leaf_rules(model, "en")} == {None}
     assert "%" not in export(model, "rules")

@@ -11,10 +11,9 @@ import polars as pl
 
 from sapwood import TreeClassifier
 from sapwood.columns import Column
-from sapwood.kernels.codes import CUT, SHARE, STOP
 from sapwood.kernels.runtime import interpreted
 from sapwood.model.model import Model
-from sapwood.model.nodes import NODE, REASONS
+from sapwood.model.splits import CutSplit, Fallback, encode_splits
 from sapwood.model.tree import Tree
 from sapwood.options.table import Settings
 from sapwood.targets.classes.statistics import ClassStatistics
@@ -90,22 +89,24 @@ def awkward_table(blanks, n=220):
 def probes(model, base, rng):
     """Return the rows, then more with every cut and its neighbours, blanks and unseen values put in."""
     base = base.cast({column.name: DTYPES[column.kind] for column in model.columns if column.kind in DTYPES})
-    rows, ends = base.to_dicts(), make_case(model, base).ends
+    rows = base.to_dicts()
+    ends = make_case(model, base).ends
     visitor = {}
     for row, node in zip(rows, ends, strict=True):
         while node >= 0 and node not in visitor:
-            visitor[node], node = row, model.tree.parent[node]
+            visitor[node] = row
+            node = model.tree.parent[node]
     extra = []
-    for node in np.flatnonzero(~model.tree.is_leaf):
-        record, row = model.tree.nodes[node], visitor.get(node, rows[0])
-        column = model.columns[record["column"]]
-        extra += [row | {column.name: value} for value in (None, *_edge_values(column, record))]
+    for node, split in model.tree.splits.items():
+        row = visitor.get(node, rows[0])
+        column = model.columns[split.column]
+        extra += [row | {column.name: value} for value in (None, *_edge_values(column, split))]
     extra += [{name: None if rng.random() < 0.4 else value for name, value in row.items()} for row in rows[:60]]
     return pl.concat([base, pl.DataFrame([*extra, dict.fromkeys(base.columns)], base.schema)])
 
 
-def _edge_values(column, record):
-    cut = float(record["cut"])
+def _edge_values(column, split):
+    cut = split.cut if isinstance(split, CutSplit) else 0.0
     if column.kind == "number":
         return [cut, math.nextafter(cut, -math.inf), math.nextafter(cut, math.inf), math.nan]
     if column.kind != "category":
@@ -115,15 +116,24 @@ def _edge_values(column, record):
 
 def chain(depth, algorithm="cart"):
     """Return a tree that peels one value off `x` at each level, as `x < 0.5`, `x < 1.5` and so on."""
-    nodes, counts = np.zeros(2 * depth + 1, NODE), np.zeros((2 * depth + 1, 2))
-    nodes["missing"], inner = STOP, nodes[0:-1:2]
-    inner["test"], inner["branches"], inner["cut"] = CUT, 2, np.arange(depth) + 0.5
-    inner["missing"] = {"cart": 1, "c45": SHARE}.get(algorithm, STOP)
-    own = np.eye(2)[np.arange(depth + 1) % 2]
-    counts[1::2], counts[0::2] = own[:-1], own[::-1].cumsum(axis=0)[::-1]
-    nodes["reason"] = np.where(nodes["branches"], 0, REASONS.index("pure"))
-    statistics = ClassStatistics(counts, counts, counts.argmax(axis=1))
-    tree = Tree(nodes, np.empty(0), np.empty(0, np.int32), statistics, algorithm == "c45", algorithm == "id3")
+    missing = {"cart": 1, "c45": Fallback.SHARE}.get(algorithm, Fallback.STOP)
+    splits = {}
+    for level in range(depth):
+        node = 2 * level
+        children = range(node + 1, node + 3)
+        splits[node] = CutSplit(column=0, children=children, missing=missing, saw_missing=False, cut=level + 0.5)
+
+    by_leaf = np.eye(2)[np.arange(depth + 1) % 2]
+    counts = np.zeros((2 * depth + 1, 2))
+    counts[1::2] = by_leaf[:-1]
+    counts[0::2] = by_leaf[::-1].cumsum(axis=0)[::-1]
+
+    tree = Tree(
+        *encode_splits(splits, ["pure"] * (depth + 1)),
+        statistics=ClassStatistics(counts, counts, counts.argmax(axis=1)),
+        inclusive=algorithm == "c45",
+        unseen_stops=algorithm == "id3",
+    )
     target = Classes(Column("parity", "category", ("even", "odd")))
     return Model(tree, (Column("x", "number"),), target, Settings(algorithm, "entropy"))
 

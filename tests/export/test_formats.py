@@ -4,9 +4,9 @@ import sys
 import pytest
 
 from sapwood.describe.explanations import explain
-from sapwood.describe.working import working_text
+from sapwood.describe.working.text import working_text
 from sapwood.errors import SapwoodError
-from sapwood.export import FORMATS, export
+from sapwood.export import DIALECTS, FORMATS, export
 from sapwood.model.file.writing import save_model
 from tests.export import cases
 
@@ -44,16 +44,72 @@ def test_no_name_or_value_breaks_a_line_of_text(name, lang):
         assert "it's\n" not in text.replace("= it's\n", "")
 
 
+def run_beside_a_model(script, folder):
+    save_model(cases.chain(3, "id3"), folder / "model.json")
+    opening = "import sys\nfrom sapwood.model.file.reading import load_model\nmodel = load_model('model.json')\n"
+    done = subprocess.run([sys.executable, "-c", opening + script], cwd=folder, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout.splitlines()
+
+
 def test_exporting_loads_no_heavy_library(tmp_path):
-    save_model(cases.chain(3, "id3"), tmp_path / "model.json")
     script = """
-import sys
 from sapwood.export import FORMATS, export
-from sapwood.describe.working import working_text
-from sapwood.model.file.reading import load_model
-model = load_model("model.json")
+from sapwood.describe.working.text import working_text
 texts = [export(model, to) for to in FORMATS], working_text(model, "en")
 print(sorted({"polars", "numba", "matplotlib", "sklearn", "pandas"} & set(sys.modules)))
 """
-    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, check=True)
-    assert done.stdout == "[]\n"
+    assert run_beside_a_model(script, tmp_path) == ["[]"]
+
+
+def test_formats_and_dialects_keep_their_order():
+    assert list(FORMATS)[:8] == ["text", "rules", "dict", "dot", "python", "sql", "matlab", "view"]
+    assert DIALECTS[0] == "sqlite"
+
+
+@pytest.mark.parametrize("name", ["source_code", "templates", "sql.query", "__init__", "", None])
+def test_only_a_declared_export_is_a_format(name):
+    with pytest.raises(SapwoodError, match="to cannot be"):
+        export(cases.chain(3), name)
+
+
+def test_a_format_loads_no_other_and_listing_them_loads_no_sqlglot(tmp_path):
+    script = """
+from sapwood.export import export
+export(model, "text")
+print(sorted(name for name in sys.modules if name.startswith("sapwood.export.")))
+from sapwood.export import DIALECTS, FORMATS
+print("sqlglot" in sys.modules)
+"""
+    assert run_beside_a_model(script, tmp_path) == ["['sapwood.export.declaration', 'sapwood.export.text']", "False"]
+
+
+def test_a_new_export_is_one_file(tmp_path):
+    (tmp_path / "more").mkdir()
+    (tmp_path / "more" / "binary.py").write_text("""
+from sapwood.export.declaration import Export
+
+def write(model, lang, padding=0):
+    return bytes([model.tree.n_leaves] + [0] * padding)
+
+EXPORT = Export(suffix=".bin", write=write, options=("padding",))
+""")
+    script = """
+import sapwood.export
+sapwood.export.__path__.append("more")
+from sapwood import SapwoodError
+from sapwood.export import FORMATS, export
+print(list(FORMATS.items())[-1])
+print(list(export(model, "binary", padding=2, dialect=None, proba=False)))
+for to, options in (("binary", {"table": "t"}), ("text", {"padding": 2})):
+    try:
+        export(model, to, **options)
+    except SapwoodError as error:
+        print(error)
+"""
+    assert run_beside_a_model(script, tmp_path) == [
+        "('binary', '.bin')",
+        "[4, 0, 0]",
+        "The option 'table' does not apply to the format 'binary'. Leave it out, or export to sql.",
+        "The option 'padding' does not apply to the format 'text'. Leave it out, or export to binary.",
+    ]

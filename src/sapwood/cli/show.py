@@ -12,7 +12,7 @@ def run(arguments: Namespace, console: Console) -> None:
     text = export(model, "view" if arguments.view else "text", console.lang)
     data: dict[str, object] = {"leaves": model.tree.n_leaves, "text": text}
     if arguments.working:
-        from sapwood.describe.working import working_text
+        from sapwood.describe.working.text import working_text
 
         text += "\n" + working_text(model, console.lang)
         data |= {"columns": model.names, "working": list(model.working.values())}

@@ -15,23 +15,21 @@ from sapwood.language.spelling import one_line
 from sapwood.model.condition import Condition
 from sapwood.model.model import Model
 from sapwood.model.prediction import Predictions, first_detours, predict
-from sapwood.model.splits import Fallback, LevelSplit
+from sapwood.model.splits import Fallback
 from sapwood.model.values import Values
-from sapwood.targets.classes.statistics import class_statistics
-from sapwood.targets.classes.summary import class_amounts
 
 
 @dataclass
-class _Memo:
+class _Cache:
     """What has been worded for one model in one language. It outlives a batch of rows."""
 
     paths: dict[int, Path] = field(default_factory=dict)
     conditions: dict[tuple[Condition, bool], str] = field(default_factory=dict)
     reasons: dict[int, str] = field(default_factory=dict)
-    counts: dict[int, str] = field(default_factory=dict)
+    distributions: dict[int, str] = field(default_factory=dict)
 
 
-_MEMOS: WeakKeyDictionary[Model, dict[Language, _Memo]] = WeakKeyDictionary()
+_CACHES: WeakKeyDictionary[Model, dict[Language, _Cache]] = WeakKeyDictionary()
 
 
 def explain(model: Model, X: Any, lang: Language) -> pl.DataFrame:
@@ -43,34 +41,58 @@ def explain(model: Model, X: Any, lang: Language) -> pl.DataFrame:
 
 def reason_columns(model: Model, values: Values, answers: Predictions, lang: Language) -> dict[str, pl.Series]:
     """Return `reason`, `leaf`, `training_rows` and `training_counts`. A row that stopped early has that node's."""
-    tree, memo = model.tree, _MEMOS.setdefault(model, {}).setdefault(lang, _Memo())
+    tree = model.tree
+    cache = _CACHES.setdefault(model, {}).setdefault(lang, _Cache())
+
+    def reason(key: int) -> str:
+        node, in_full = divmod(key, 2)
+        return _reason(model, node, bool(in_full), cache, lang)
+
+    def distribution(node: int) -> str:
+        return model.summary(node).distribution_text(lang)
+
     # The short wording leaves out missing and unseen values, and would be false of a row that has one.
-    keys = 2 * answers.ends.astype(np.int64) + (first_detours(tree, values) >= 0)
-    totals = tree.statistics.rows
+    needs_full_wording = first_detours(tree, values) >= 0
+    reason_keys = 2 * answers.ends.astype(np.int64) + needs_full_wording
+    rows = tree.statistics.rows if tree.shares_rows else tree.statistics.rows.astype(np.int64)
+
     columns = {
-        "reason": sentence_column(keys, lambda key: _reason(model, key // 2, bool(key % 2), memo, lang), memo.reasons),
+        "reason": sentence_column(reason_keys, reason, cache.reasons),
         "leaf": pl.Series(answers.ends),
-        "training_rows": pl.Series((totals if tree.shares_rows else totals.astype(np.int64)).take(answers.ends)),
-        "training_counts": sentence_column(
-            answers.ends,
-            lambda node: class_amounts(model.classes, class_statistics(tree.statistics).counts[node].tolist(), lang),
-            memo.counts,
-        ),
+        "training_rows": pl.Series(rows.take(answers.ends)),
+        "training_counts": sentence_column(answers.ends, distribution, cache.distributions),
     }
     return {name: series.alias(name) for name, series in columns.items()}
 
 
-def _reason(model: Model, node: int, in_full: bool, memo: _Memo, lang: Language) -> str:
-    conditions = []
-    for condition in path_to(model, node, memo.paths).values():
-        if (condition, in_full) not in memo.conditions:
-            memo.conditions[condition, in_full] = condition_text(model, condition, lang, in_full)
-        conditions.append(memo.conditions[condition, in_full])
-    key, split = "explain.because" if conditions else "explain.no_splits", model.tree.splits.get(node)
+def _reason(model: Model, node: int, in_full: bool, cache: _Cache, lang: Language) -> str:
+    conditions = _path_texts(model, node, in_full, cache, lang)
+    split = model.tree.splits.get(node)
     if split is not None:
-        lack = "explain.fits_no_branch" if isinstance(split, LevelSplit) else "conditions.is_missing"
-        conditions.append(say(lack, lang, column=one_line(model.columns[split.column].name)))
-        key = "explain.because_shared" if split.missing == Fallback.SHARE else "explain.because_stopped"
-    reason = say(key, lang, conditions=join_conditions(tuple(conditions), "conditions.and", lang))
-    why = None if key == "explain.because_shared" else model.summary(node).caveat(lang)
-    return reason if why is None else say("explain.with_why", lang, reason=reason, why=why)
+        obstacle = "explain.fits_no_branch" if split.lists_values else "conditions.is_missing"
+        conditions.append(say(obstacle, lang, column=one_line(model.columns[split.column].name)))
+    joined = join_conditions(conditions, "conditions.and", lang)
+
+    if split is None:
+        key = "explain.because" if conditions else "explain.no_splits"
+    elif split.missing is Fallback.SHARE:
+        # The answer is a blend and not this node's, so no caveat of the node's applies.
+        return say("explain.because_shared", lang, conditions=joined)
+    else:
+        key = "explain.because_stopped"
+
+    reason = say(key, lang, conditions=joined)
+    caveat = model.summary(node).caveat(lang)
+    if caveat is None:
+        return reason
+    return say("explain.with_why", lang, reason=reason, why=caveat)
+
+
+def _path_texts(model: Model, node: int, in_full: bool, cache: _Cache, lang: Language) -> list[str]:
+    texts = []
+    for condition in path_to(model, node, cache.paths).values():
+        key = (condition, in_full)
+        if key not in cache.conditions:
+            cache.conditions[key] = condition_text(model, condition, lang, in_full)
+        texts.append(cache.conditions[key])
+    return texts

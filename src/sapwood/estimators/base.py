@@ -164,7 +164,7 @@ class TreeEstimator(BaseEstimator, ABC):
 
     def working(self, lang: str | None = None) -> "pl.DataFrame":
         """Return the arithmetic of each split: one line for each node and candidate column."""
-        from sapwood.describe.working import working_frame
+        from sapwood.describe.working.frame import working_frame
 
         return working_frame(self._model, choose_language(lang))
 

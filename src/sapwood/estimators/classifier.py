@@ -74,7 +74,7 @@ class TreeClassifier(SingleTreeEstimator, ClassEstimator):
 
     def to_dict(self) -> Any:
         """Return an ID3 tree as the textbook's nested dictionary."""
-        from sapwood.export.nested import to_dict
+        from sapwood.export.dict import to_dict
 
         return to_dict(self._model)
 

@@ -2,6 +2,7 @@
 
 from sapwood.describe.conditions import branch_values, route_notes
 from sapwood.describe.text import node_figures
+from sapwood.export.declaration import Export
 from sapwood.language import Language, say
 from sapwood.language.spelling import either, one_line
 from sapwood.model.model import Model
@@ -10,6 +11,8 @@ _FILLS = ("#cfe5f5", "#fde3c3", "#cdebdc", "#f3d9e7", "#faf3bf", "#dfdaf2", "#f7
 _VALUES_A_LINE = 4
 _LONGEST_PIECE = 1000
 """Graphviz reads at most 16 KB between two quotes."""
+_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;", "\n": "\\n"})
+"""Graphviz gives a meaning to backslashes and to HTML entities, even in a plain label."""
 
 
 def dot_text(model: Model, lang: Language) -> str:
@@ -19,29 +22,43 @@ def dot_text(model: Model, lang: Language) -> str:
         '  node [shape=box, style="rounded,filled", fillcolor=white, fontname="Helvetica"];',
         '  edge [fontname="Helvetica", fontsize=12];',
     ]
-    splits, parents = model.tree.splits, model.tree.parent.tolist()
-    for node, label in enumerate(model.tree.statistics.answers.tolist()):
-        name = model.columns[splits[node].column].name if node in splits else model.classes[label]
-        words = [f"[{node}] {one_line(name)}", *node_figures(model, node, lang)]
-        if node in splits:
-            lines.append(f"  {node} [label={_quoted(words)}];")
-        else:
-            words += filter(None, [model.summary(node).caveat(lang)])
-            lines.append(f'  {node} [label={_quoted(words)}, fillcolor="{_FILLS[label % len(_FILLS)]}"];')
+    for node, parent in enumerate(model.tree.parent.tolist()):
+        lines.append(f"  {node} [{_node_attributes(model, node, lang)}];")
         if node:
-            lines.append(f"  {parents[node]} -> {node} [label={_quoted(_edge_lines(model, node, lang))}];")
-    return "\n".join([*lines, "}\n"])
+            lines.append(f"  {parent} -> {node} [label={_quoted(_edge_lines(model, node, lang))}];")
+    lines.append("}\n")
+    return "\n".join(lines)
+
+
+def _node_attributes(model: Model, node: int, lang: Language) -> str:
+    summary = model.summary(node)
+    split = model.tree.splits.get(node)
+    figures = node_figures(summary, split, lang)
+    if split is not None:
+        title = f"[{node}] {one_line(model.names[split.column])}"
+        return f"label={_quoted([title, *figures])}"
+
+    lines = [f"[{node}] {summary.answer_text}", *figures]
+    if caveat := summary.caveat(lang):
+        lines.append(caveat)
+    fill = _FILLS[summary.colour_index % len(_FILLS)]
+    return f'label={_quoted(lines)}, fillcolor="{fill}"'
 
 
 def _edge_lines(model: Model, child: int, lang: Language) -> list[str]:
     values = branch_values(model, child, lang)
     *full, last = (values[start : start + _VALUES_A_LINE] for start in range(0, len(values), _VALUES_A_LINE))
-    return [*(say("conditions.list", lang, items=[*line, ""]).rstrip() for line in full), either(last, lang)]
+    # The empty item leaves the language's comma at the end of the line.
+    lines = [say("conditions.list", lang, items=[*line, ""]).rstrip() for line in full]
+    return [*lines, either(last, lang)]
 
 
 def _quoted(lines: list[str]) -> str:
-    """Graphviz gives a meaning to backslashes and to HTML entities, even in a plain label."""
     text = "\n".join(lines)
-    pieces = (text[start : start + _LONGEST_PIECE] for start in range(0, len(text) or 1, _LONGEST_PIECE))
-    escapes = {ord("\\"): "\\\\", ord('"'): '\\"', ord("&"): "&amp;", ord("\n"): "\\n"}
-    return " + ".join(f'"{piece.translate(escapes)}"' for piece in pieces)
+    if len(text) <= _LONGEST_PIECE:
+        return f'"{text.translate(_ESCAPES)}"'
+    pieces = [text[start : start + _LONGEST_PIECE] for start in range(0, len(text), _LONGEST_PIECE)]
+    return " + ".join(f'"{piece.translate(_ESCAPES)}"' for piece in pieces)
+
+
+EXPORT = Export(suffix=".dot", write=dot_text, position=4)

@@ -4,62 +4,91 @@ import math
 from datetime import datetime
 
 from sapwood.columns import Level
-from sapwood.export.programs import about, class_shares, fill_template
+from sapwood.export.class_shares import class_shares, own_tie_order
+from sapwood.export.declaration import Export
+from sapwood.export.source_code import fill_template, header_comment
 from sapwood.language import Language
 from sapwood.model.condition import comparison_signs
 from sapwood.model.model import Model
-from sapwood.model.splits import CutSplit, Fallback, LevelSplit, Route, Split
-from sapwood.targets.classes.statistics import class_statistics
+from sapwood.model.splits import CutSplit, Fallback, LevelSplit, MissingSplit, Route, Split
+from sapwood.targets.classes.statistics import TIE
 
 
 def python_text(model: Model, lang: Language) -> str:
-    splits, columns = model.tree.splits, [model.columns[j] for j in model.tested_columns]
-    nodes = (
-        _test(model, node, splits[node]) if node in splits else f"Leaf({_answer(model, node)})"
-        for node in range(len(model.tree))
-    )
+    columns = [model.columns[place] for place in model.tested_columns]
+    below, _ = comparison_signs(model.tree.inclusive)
     return fill_template(
         "python",
-        about=about(model, "export.python_about", lang),
-        classes=f"[{', '.join(map(_literal, model.classes))}]",
-        tie_order=f"[CLASSES[k] for k in {list(order)}]"
-        if (order := class_statistics(model.tree.statistics).tie_order)
-        else "CLASSES",
+        about=header_comment(model, "export.python_about", lang),
         columns="\n".join(f"    {column.name!r}: {column.kind!r}," for column in columns),
-        nodes="\n".join(f"    {node}: {text}," for node, text in enumerate(nodes)),
-        below=comparison_signs(model.tree.inclusive)[0],
+        nodes="\n".join(f"    {node}: {_node(model, node)}," for node in range(len(model.tree))),
+        below=below,
+        **_class_parts(model),
     )
 
 
-def _test(model: Model, node: int, split: Split) -> str:
-    column, children = model.columns[split.column], split.children
-    missing = f"missing={_route(model, node, split, split.missing)}"
+def _node(model: Model, node: int) -> str:
+    split = model.tree.splits.get(node)
+    if split is None:
+        return f"Leaf({_class_answer(model, node)})"
+
+    column = model.columns[split.column]
+    children = split.children
+    missing = _route(model, node, split, split.missing)
     if isinstance(split, CutSplit):
         cut = _literal(column.decode(split.cut))
-        return f"Cut({column.name!r}, {cut}, below={children[0]}, above={children[1]}, {missing})"
-    if not isinstance(split, LevelSplit):
-        return f"Known({column.name!r}, known={children[0]}, {missing})"
-    pairs = zip(split.groups, children, strict=True)
-    branches = ", ".join(f"{_literal(column.decode(value))}: {child}" for group, child in pairs for value in group)
-    blanks = "" if split.missing == split.unseen else f", {missing}"
-    return f"Match({column.name!r}, {{{branches}}}, otherwise={_route(model, node, split, split.unseen)}{blanks})"
+        return f"Cut({column.name!r}, {cut}, below={children[0]}, above={children[1]}, missing={missing})"
+    if isinstance(split, LevelSplit):
+        return _match(model, node, split, missing)
+    assert isinstance(split, MissingSplit)
+    return f"Known({column.name!r}, known={children[0]}, missing={missing})"
+
+
+def _match(model: Model, node: int, split: LevelSplit, missing: str) -> str:
+    column = model.columns[split.column]
+    entries = []
+    for group, child in zip(split.groups, split.children, strict=True):
+        entries += [f"{_literal(column.decode(value))}: {child}" for value in group]
+
+    routes = f"otherwise={missing}"
+    if split.unseen != split.missing:
+        routes = f"otherwise={_route(model, node, split, split.unseen)}, missing={missing}"
+    return f"Match({column.name!r}, {{{', '.join(entries)}}}, {routes})"
 
 
 def _route(model: Model, node: int, split: Split, route: Route) -> str:
+    if isinstance(route, int):
+        return str(split.children[route])
     if route is Fallback.STOP:
-        return f"STOP({_answer(model, node)})"
-    if route is Fallback.SHARE:
-        shares = zip(split.children, model.tree.shares[split.children].tolist(), strict=True)
-        return f"SHARE({ {child: share for child, share in shares if share} })"
-    return str(split.children[route])
-
-
-def _answer(model: Model, node: int) -> str:
-    shares = ", ".join(f"{_literal(model.classes[k])}: {share!r}" for k, share in class_shares(model.tree, node))
-    return f"{_literal(model.classes[model.tree.statistics.answers[node]])}, {{{shares}}}"
+        return f"STOP({_class_answer(model, node)})"
+    shares = zip(split.children, model.tree.shares[split.children].tolist(), strict=True)
+    weights = {child: share for child, share in shares if share}
+    return f"SHARE({weights})"
 
 
 def _literal(value: Level | datetime) -> str:
     if isinstance(value, datetime):
         return repr(value).removeprefix("datetime.")
-    return f"float('{value}')" if isinstance(value, float) and math.isinf(value) else repr(value)
+    if isinstance(value, float) and math.isinf(value):
+        return f"float('{value}')"
+    return repr(value)
+
+
+def _class_parts(model: Model) -> dict[str, str]:
+    order = own_tie_order(model)
+    return {
+        "classes": f"[{', '.join(map(_literal, model.classes))}]",
+        "tie_order": f"[CLASSES[k] for k in {list(order)}]" if order else "CLASSES",
+        "tie": repr(TIE),
+    }
+
+
+def _class_answer(model: Model, node: int) -> str:
+    """Return the arguments of `Leaf` and `STOP`: the class, and the shares of all."""
+    classes = model.classes
+    answer = _literal(classes[model.tree.statistics.answers[node]])
+    shares = ", ".join(f"{_literal(classes[label])}: {share!r}" for label, share in class_shares(model.tree, node))
+    return f"{answer}, {{{shares}}}"
+
+
+EXPORT = Export(suffix=".py", write=python_text, implied_options=("proba",), position=5)

@@ -164,11 +164,6 @@ _FALLBACKS = {code: fallback for fallback, code in _FALLBACK_CODES.items()}
 _REASON_CODES = {reason: code for code, reason in enumerate(REASONS)}
 
 
-def route_code(route: Route) -> int:
-    """Return a route as one number, which is negative for a fallback."""
-    return _FALLBACK_CODES[route] if isinstance(route, Fallback) else route
-
-
 def decode_splits(
     nodes: Array, level_values: Array, level_branches: Array, rows: Array, inclusive: bool, unseen_stops: bool
 ) -> dict[int, Split]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
 
-from sapwood.describe.worksheet import CandidateLine, node_workings
+from sapwood.describe.working.nodes import CandidateLine, node_workings
 from sapwood.language import Language, say
 from sapwood.model.model import Model
 from sapwood.plot.charts.heatmap import heatmap_scene

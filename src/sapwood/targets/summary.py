@@ -21,6 +21,23 @@ class NodeSummary(ABC):
     def answer_text(self) -> str:
         return one_line(self.answer)
 
+    @property
+    @abstractmethod
+    def colour_index(self) -> int:
+        """A place in a palette. Nodes that answer alike have the same."""
+
+    @abstractmethod
+    def rule_figures(self) -> dict[str, float | None]:
+        """Return by name how well the answer fits the rows, for a table of rules. They are None without rows."""
+
+    @abstractmethod
+    def rule_figures_text(self, lang: Language) -> str:
+        """Return a sentence on a leaf that has rows: how many, their coverage, and its `rule_figures`."""
+
+    @abstractmethod
+    def rule_figures_note(self, lang: Language) -> str:
+        """Return how such sentences are to be read. It is the same for every node."""
+
     @abstractmethod
     def fit_text(self, lang: Language) -> str | None:
         """Return how well the answer fits the rows, such as "5 of 6 rows", or None if it fits them all."""

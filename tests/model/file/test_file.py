@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sapwood import SapwoodError, TreeClassifier, load
-from sapwood.describe.working import working_text
+from sapwood.describe.working.text import working_text
 from sapwood.model.file import reading
 from sapwood.model.file.format import FORMAT_VERSION, json_schema
 from sapwood.model.file.reading import decode_model

@@ -63,7 +63,7 @@ def exported(visit: Visit) -> Response:
     if format not in FORMATS:
         raise Gone
     options = {name: visit.request.query_params.get(name) or None for name in ("dialect", "table")}
-    text = export(visit.model(run), format, visit.lang, options["dialect"], options["table"])
+    text = export(visit.model(run), format, visit.lang, **options)
     stem = format if FORMATS[format] == ".txt" else "predict_tree"
     return _attachment(text.encode(), stem + FORMATS[format])
 

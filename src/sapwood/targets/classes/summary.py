@@ -1,13 +1,17 @@
 """One node of a classification tree, for readers."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sapwood.arrays import Array
 from sapwood.columns import Level
 from sapwood.language import Language, say
-from sapwood.language.spelling import amount, one_line, percent
+from sapwood.language.spelling import amount, count_rows, one_line, percent
 from sapwood.targets.summary import NodeSummary
+
+_Z = 1.959963984540054
+"""For a 95% interval."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,35 @@ class ClassSummary(NodeSummary):
         """Whether it is costs, rather than weights, that put the answer ahead of the commonest class."""
         return self.cost is not None and bool(self.probabilities[self.label] <= self.probabilities[self.commonest])
 
+    @property
+    def colour_index(self) -> int:
+        return self.label
+
+    def rule_figures(self) -> dict[str, float | None]:
+        """The accuracy, and Wilson's 95% interval on it."""
+        accuracy = self.accuracy
+        if accuracy is None:
+            return {"accuracy": None, "low": None, "high": None}
+        low, high = wilson_interval(accuracy, self.rows)
+        return {"accuracy": accuracy, "low": low, "high": high}
+
+    def rule_figures_text(self, lang: Language) -> str:
+        accuracy = self.n_right / self.rows
+        low, high = wilson_interval(accuracy, self.rows)
+        return say(
+            "conditions.figures",
+            lang,
+            node=self.node,
+            rows=count_rows(self.rows, lang),
+            coverage=percent(self.coverage or 0),
+            accuracy=percent(accuracy),
+            low=percent(low),
+            high=percent(high),
+        )
+
+    def rule_figures_note(self, lang: Language) -> str:
+        return say("conditions.figures_note", lang)
+
     def fit_text(self, lang: Language) -> str | None:
         if self.n_right >= self.rows:
             return None
@@ -77,6 +110,15 @@ def class_amounts(classes: Sequence[Level], amounts: Sequence[float], lang: Lang
     """Return "soft 5, hard 4": the classes that are present, in the model's order."""
     parts = [f"{one_line(name)} {amount(count)}" for name, count in zip(classes, amounts, strict=True) if count]
     return say("conditions.list", lang, items=parts)
+
+
+def wilson_interval(share: float, rows: float) -> tuple[float, float]:
+    spread = _Z * _Z / rows
+    middle = share + spread / 2
+    reach = math.sqrt(spread * max(share * (1 - share), 0) + spread * spread / 4)
+    low = (middle - reach) / (1 + spread)
+    high = (middle + reach) / (1 + spread)
+    return max(low, 0.0), min(high, 1.0)
 
 
 def _told_apart(first: float, second: float) -> tuple[str, str]:

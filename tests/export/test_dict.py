@@ -7,7 +7,7 @@ import pytest
 from sapwood import TreeClassifier
 from sapwood.errors import SapwoodError
 from sapwood.export import export
-from sapwood.export.nested import to_dict
+from sapwood.export.dict import to_dict
 from tests.export import cases
 
 

@@ -7,7 +7,9 @@ import pytest
 from rich.cells import cell_len
 
 from sapwood import TreeClassifier
-from sapwood.describe.working import node_workings, working_frame, working_text
+from sapwood.describe.working.frame import working_frame
+from sapwood.describe.working.nodes import node_workings
+from sapwood.describe.working.text import working_text
 from sapwood.model.file.reading import load_model
 from sapwood.model.file.writing import save_model
 from tests.export import cases

@@ -9,8 +9,11 @@ import sqlglot
 from sqlglot import exp
 
 from sapwood.errors import SapwoodError
-from sapwood.export import DIALECTS, export, sql_dialects
-from tests.export import cases, databases
+from sapwood.export import DIALECTS, export
+from sapwood.export.sql import dialects
+from sapwood.export.sql.syntax import Syntax
+from tests.export import cases
+from tests.export.sql import databases
 
 
 @pytest.fixture(scope="module", params=["sqlite", "duckdb", "postgres"])
@@ -51,7 +54,7 @@ def test_a_chain_of_1200_levels_runs(database, algorithm):
 
 
 def test_the_deepest_blend_allowed_runs_and_a_deeper_one_is_refused(database):
-    deepest = sql_dialects.DIALECTS[database[0]].deepest_sum - 1
+    deepest = dialects.DIALECTS[database[0]].deepest_sum - 1
     check(database, cases.chain_case(deepest, "c45"))
     with pytest.raises(SapwoodError, match="nests deeper"):
         export(cases.chain(deepest + 1, "c45"), "sql", dialect=database[0])
@@ -81,8 +84,8 @@ def test_whole_numbers_too_large_for_a_double_stay_apart(database):
 
 @pytest.mark.parametrize("name", ["cart-blanks", "fitctree", "id3-blanks"])
 def test_past_the_nesting_limit_conditions_are_chained(monkeypatch, name):
-    flat = dataclasses.replace(sql_dialects.DIALECTS["sqlite"], deepest_case=1)
-    monkeypatch.setitem(sql_dialects.DIALECTS, "sqlite", flat)
+    flat = dataclasses.replace(dialects.DIALECTS["sqlite"], deepest_case=1)
+    monkeypatch.setitem(dialects.DIALECTS, "sqlite", flat)
     assert export(cases.case(name).model, "sql").count("CASE") == 1
     check(("sqlite", databases.run_sqlite), cases.case(name))
 
@@ -106,8 +109,9 @@ def test_sqlite_reads_every_literal_back_exactly():
     numbers = [
         float(f"{x:.{n}g}") for x, n in zip(rng.lognormal(0, 9, 20_000), rng.integers(1, 18, 20_000), strict=True)
     ]
-    speller, column = sql_dialects.Speller("sqlite"), cases.Column("x", "number")
-    query = "VALUES " + ", ".join(f"({speller.value(column, number)})" for number in [*numbers, 5e-324])
+    syntax = Syntax(dialects.DIALECTS["sqlite"])
+    column = cases.Column("x", "number")
+    query = "VALUES " + ", ".join(f"({syntax.value(column, number)})" for number in [*numbers, 5e-324])
     assert [row[0] for row in databases.run_sqlite(query, pl.DataFrame({"x": [0]}))[1]] == [*numbers, 5e-324]
 
 
@@ -117,7 +121,7 @@ def test_every_dialect_parses_as_one_select(dialect, algorithm):
     table, y = cases.awkward_table(True, 60)
     table.columns = ['a "b"', "颜色", "select", "it's]", "flag", "when", "code"]
     query = export(cases.fit(table, y, algorithm=algorithm), "sql", dialect=dialect, table="my db.t", proba=True)
-    (select,) = sqlglot.parse(query, sql_dialects.DIALECTS[dialect].sqlglot)
+    (select,) = sqlglot.parse(query, dialects.DIALECTS[dialect].sqlglot)
     assert select.expressions[-1].alias == "prediction"
     assert [(each.db, each.name) for each in select.find_all(exp.Table)] == [("my db", "t")]
 
@@ -147,7 +151,7 @@ def test_shares_are_named_as_predict_names_them():
 
 
 def test_where_scores_cannot_be_hidden_they_are_returned(monkeypatch):
-    returning = dataclasses.replace(sql_dialects.DIALECTS["sqlite"], scores="returned")
-    monkeypatch.setitem(sql_dialects.DIALECTS, "sqlite", returning)
+    returning = dataclasses.replace(dialects.DIALECTS["sqlite"], scores="returned")
+    monkeypatch.setitem(dialects.DIALECTS, "sqlite", returning)
     for name in ("c45-blanks", "tied-blend"):
         check(("sqlite", databases.run_sqlite), cases.case(name))

@@ -1,0 +1,18 @@
+"""What the exports that are source code have in common."""
+
+from pathlib import Path
+from string import Template
+from typing import Any
+
+from sapwood.language import Language, say
+from sapwood.model.model import Model
+
+
+def header_comment(model: Model, key: str, lang: Language, **values: Any) -> str:
+    """Return the opening comment. It holds none of the user's text, which could end a comment early."""
+    return say(key, lang, algorithm=model.settings.algorithm, leaves=model.tree.n_leaves, **values)
+
+
+def fill_template(name: str, **parts: object) -> str:
+    template = Path(__file__).parent / "templates" / f"{name}.txt"
+    return Template(template.read_text("utf-8")).substitute(parts)

@@ -1,0 +1,104 @@
+"""The SELECT of a tree of classes: its prediction and, on request, each class's share."""
+
+import re
+from collections.abc import Sequence
+
+from sapwood.errors import SapwoodError
+from sapwood.export.class_shares import tie_order
+from sapwood.export.sql.cases import case_expression
+from sapwood.export.sql.predicates import Predicates
+from sapwood.export.sql.sums import blended_scores
+from sapwood.export.sql.syntax import named, select
+from sapwood.targets.classes.statistics import TIE
+
+_MOST_BLENDED_CLASSES = 500
+
+
+def select_classes(predicates: Predicates, source: str, proba: bool) -> str:
+    if predicates.model.tree.shares_rows:
+        return _blending_select(predicates, source, proba)
+    return _plain_select(predicates, source, proba)
+
+
+def _plain_select(predicates: Predicates, source: str, proba: bool) -> str:
+    model = predicates.model
+    columns = []
+    if proba:
+        for name, shares in zip(_share_names(predicates), model.tree.outputs.T, strict=True):
+            literals = list(map(predicates.dialect.double, shares.tolist()))
+            columns.append(f"{case_expression(predicates, literals)} AS {name}")
+
+    classes = predicates.syntax.levels(model.target.column)
+    answers = [classes[label] for label in model.tree.statistics.answers.tolist()]
+    columns.append(f"{case_expression(predicates, answers)} AS prediction")
+    return select(columns, source)
+
+
+def _blending_select(predicates: Predicates, source: str, proba: bool) -> str:
+    """The scores must be named to be compared, and databases differ in how such names can be kept to the query."""
+    dialect = predicates.dialect
+    n_classes = len(predicates.model.classes)
+    if n_classes > _MOST_BLENDED_CLASSES:
+        raise SapwoodError("export.sql_too_many_classes", count=n_classes, most=_MOST_BLENDED_CLASSES)
+
+    scores = blended_scores(predicates)
+    share_names = _share_names(predicates)
+    if dialect.scores == "returned":
+        scored = _with_scores(named(scores, share_names), source, dialect.fence)
+        return select([f"{_first_best(predicates, share_names)} AS prediction"], scored)
+
+    score_names = [f"sapwood_score_{label}" for label in range(n_classes)]
+    best = _first_best(predicates, score_names)
+    if dialect.scores == "excluded":
+        scored = _with_scores(named(scores, score_names), source, dialect.fence)
+        shares = named(score_names, share_names) if proba else []
+        return select([*shares, f"{best} AS prediction"], scored, kept=f"t.* EXCLUDE ({', '.join(score_names)})")
+
+    listed = ",\n  ".join(named(scores, score_names))
+    subquery = f"(SELECT {best}\n  FROM (SELECT\n  {listed}\n  {dialect.fence}) AS t)"
+    shares = named(scores, share_names) if proba else []
+    return select([*shares, f"{subquery} AS prediction"], source)
+
+
+def _with_scores(scores: Sequence[str], source: str, fence: str) -> str:
+    """Return a subquery of the source's rows and their scores."""
+    subquery = select(scores, source)
+    if fence:
+        subquery += f"\n{fence}"
+    return f"(\n{subquery}\n)"
+
+
+def _first_best(predicates: Predicates, score_names: Sequence[str]) -> str:
+    """Once the earlier classes have failed, the highest score is among the rest, so each need only face those."""
+    classes = predicates.syntax.levels(predicates.model.target.column)
+    if len(classes) == 1:
+        return classes[0]
+
+    order = tie_order(predicates.model)
+    tie = predicates.dialect.double(TIE)
+    lines = ["CASE"]
+    for rank, label in enumerate(order[:-1]):
+        wins = [f"t.{score_names[label]} >= t.{score_names[later]} - {tie}" for later in order[rank + 1 :]]
+        lines.append(f"    WHEN {' AND '.join(wins)} THEN {classes[label]}")
+    lines.append(f"    ELSE {classes[order[-1]]}")
+    lines.append("  END")
+    return "\n".join(lines)
+
+
+def _share_names(predicates: Predicates) -> list[str]:
+    """Name them as `predict` does, or by the classes' places if the database would confuse or refuse those names."""
+    model = predicates.model
+    dialect = predicates.dialect
+    taken = {dialect.folded(name) for name in (*model.source.names, *model.names)}
+
+    def are_distinct(names: list[str]) -> bool:
+        return len(set(map(dialect.folded, names)) - taken) == len(names)
+
+    names = [f"probability_{level}" for level in model.classes]
+    usable = are_distinct(names) and all(re.fullmatch(dialect.output_name, name) for name in names)
+    stem = "probability"
+    while not usable:
+        stem += "_"
+        names = [f"{stem}{label}" for label in range(len(names))]
+        usable = are_distinct(names)
+    return list(map(predicates.syntax.identifier, names))
