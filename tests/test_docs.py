@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from sapwood.cli.parser import COMMANDS, OUTPUT
+from sapwood.cli.grammar import COMMANDS, OUTPUT
 from tests.cli.running import succeed
 
 PROJECT = Path(__file__).parents[1]

@@ -8,7 +8,7 @@ from pathlib import Path
 import httpx
 import pytest
 
-import sapwood.cli.app
+import sapwood.cli.commands.app
 from tests.cli import running
 
 
@@ -34,7 +34,7 @@ def test_a_busy_or_impossible_port_is_explained(tmp_path):
 
 
 def test_a_missing_extra_is_named(monkeypatch):
-    monkeypatch.setattr(sapwood.cli.app, "find_spec", lambda name: None)
+    monkeypatch.setattr(sapwood.cli.commands.app, "find_spec", lambda name: None)
     finished = running.sapwood("app")
     assert finished.status == 2 and "'app' extra" in finished.err
 
@@ -42,7 +42,7 @@ def test_a_missing_extra_is_named(monkeypatch):
 def test_iris_needs_no_compiler_and_warming_up_leaves_no_kernel_to_compile(tmp_path):
     check = """
 import gc, pathlib, sys
-from sapwood.app import warming
+from sapwood.app import warm_up
 from sapwood.kernels.runtime import kernel
 from tests.app.serving import serving
 
@@ -51,7 +51,7 @@ with serving(pathlib.Path(sys.argv[1])) as app:
     app.get(run + "/downloads").raise_for_status()
     app.post(run + "/predict/row").raise_for_status()
 print("numba" in sys.modules)
-warming.use_every_kernel()
+warm_up.use_every_kernel()
 print([each.function.__name__ for each in gc.get_objects() if type(each) is kernel and each.dispatcher is None])
 """
     command, project = [sys.executable, "-c", check, tmp_path], Path(__file__).parents[2]

@@ -5,7 +5,7 @@ import stat
 import httpx
 import pytest
 
-from sapwood.app.server import _PAGES
+from sapwood.app.routes import PAGES
 from tests.app.serving import problem, serving, visits
 
 
@@ -30,7 +30,7 @@ def test_every_address_needs_the_token(app):
     parts = {"table": app.table.split("/")[-1], "run": 1, "name": "model.json", "format": "sql"}
     before, cookie = everything(app.folder), next(iter(app.client.cookies))
     with stranger(app) as client:
-        for verb, path, _ in (*_PAGES, ("GET", "/static/app.css", None), ("GET", "/nowhere", None)):
+        for verb, path, _ in (*PAGES, ("GET", "/static/app.css", None), ("GET", "/nowhere", None)):
             for query, headers in (("", {}), ("?token=", {}), ("?token=错", {}), ("", {"Cookie": f"{cookie}=wrong"})):
                 response = client.request(verb, path.format(**parts) + query, headers=headers)
                 assert response.status_code == 403, path

@@ -8,9 +8,9 @@ import sys
 import openpyxl
 import pytest
 
-from sapwood.app.preview import key
+from sapwood.app.forms.fields import field_key as key
 from sapwood.export import DIALECTS, FORMATS
-from sapwood.workflow.tuning import PICTURES
+from sapwood.plot.catalogue import PICTURES
 from tests.app.serving import ENDLESS, marked, problem, serving, visits
 from tests.cli.running import sapwood, succeed
 

@@ -2,7 +2,7 @@ import shlex
 
 import pytest
 
-from sapwood.cli.parser import COMMANDS
+from sapwood.cli.grammar import COMMANDS
 from sapwood.options import parsing
 from tests.cli.running import sapwood, succeed
 

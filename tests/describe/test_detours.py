@@ -7,8 +7,8 @@ from tests.export import cases
 
 
 def notes(model, table, lang="en"):
-    column, messages = note_column(model, encode_new(table, model), table, lang)
-    return column.to_list(), [message.text(lang) for message in messages]
+    column, summaries = note_column(model, encode_new(table, model), table, lang)
+    return column.to_list(), [summary.message().text(lang) for summary in summaries]
 
 
 def test_notes_name_the_column_and_the_value():

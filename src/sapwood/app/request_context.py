@@ -1,39 +1,49 @@
-"""What a page's handler is given, and how its answer or its failure becomes a response."""
+"""What a page's handler is given."""
 
-from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import Any
+from pathlib import PureWindowsPath
+from typing import Any, BinaryIO
 
-from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import UploadFile
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, RedirectResponse, Response
+from starlette.responses import HTMLResponse, Response
 
-from sapwood.app.records import Form, Run, Table
-from sapwood.app.rendering import fill
-from sapwood.app.storage import Gone, Storage
-from sapwood.app.worker import Worker, explained
+from sapwood.app.problems import NotFound
+from sapwood.app.rendering import render_template
+from sapwood.app.storage import Storage
+from sapwood.app.stored import Form, StoredRun, StoredTable
+from sapwood.app.worker import Worker
 from sapwood.errors import SapwoodError
-from sapwood.language import Language, Message
+from sapwood.language import Language
 from sapwood.model.file.reading import load_model
 from sapwood.model.model import Model
+from sapwood.workflow import run_folder
 
-_MOST_FIELDS = 20_000
+_LONGEST_NAME = 150
 
 
-@dataclass(frozen=True)
-class Site:
+@dataclass(frozen=True, kw_only=True)
+class AppState:
+    """What all requests share."""
+
     storage: Storage
     worker: Worker
-    most_bytes: int
+    most_upload_bytes: int
 
 
 @dataclass(frozen=True)
-class Visit:
-    site: Site
+class Upload:
+    name: str
+    """To show, and to put in a script. It never names anything on this disk."""
+    content: BinaryIO
+
+
+@dataclass(frozen=True, kw_only=True)
+class RequestContext:
+    state: AppState
     request: Request
     form: Form
-    upload: UploadFile | None
+    file: UploadFile | None
 
     @property
     def lang(self) -> Language:
@@ -41,51 +51,48 @@ class Visit:
 
     @property
     def storage(self) -> Storage:
-        return self.site.storage
+        return self.state.storage
 
     @property
     def worker(self) -> Worker:
-        return self.site.worker
+        return self.state.worker
 
-    def table(self) -> Table:
-        return self.storage.table(self.request.path_params["table"])
+    def path_part(self, name: str) -> str:
+        return self.request.path_params[name]
 
-    def run(self) -> Run:
-        return self.storage.run(self.request.path_params["run"])
+    def table(self) -> StoredTable:
+        return self.storage.table(self.path_part("table"))
 
-    def finished_run(self) -> Run:
+    def run(self) -> StoredRun:
+        return self.storage.run(self.path_part("run"))
+
+    def finished_run(self) -> StoredRun:
         run = self.run()
         if not run.outcome:
-            raise Gone
+            raise NotFound
         return run
 
-    def model(self, run: Run) -> Model:
-        return load_model(self.storage.folder(run) / "model.json")
+    def model(self, run: StoredRun) -> Model:
+        return load_model(self.storage.folder(run) / run_folder.MODEL)
+
+    def upload(self) -> Upload:
+        if self.file is None:
+            raise SapwoodError("app.no_file")
+        return Upload(_plain_name(self.file.filename or ""), self.file.file)
 
     def page(self, template: str, status: int = 200, **values: Any) -> Response:
-        common = {"most_bytes": self.site.most_bytes, "storage": self.storage, "work_on": self.worker.work_on}
-        return HTMLResponse(fill(template, self.lang, **common, **values), status)
+        html = render_template(
+            template,
+            self.lang,
+            most_bytes=self.state.most_upload_bytes,
+            storage=self.storage,
+            worker=self.worker,
+            **values,
+        )
+        return HTMLResponse(html, status)
 
 
-def go_to(address: str) -> Response:
-    return RedirectResponse(address, 303)
-
-
-def endpoint(site: Site, handler: Callable[[Visit], Response]) -> Callable[[Request], Awaitable[Response]]:
-    async def respond(request: Request) -> Response:
-        async with request.form(max_files=1, max_fields=_MOST_FIELDS) as fields:
-            form = {name: value for name, value in fields.items() if isinstance(value, str)}
-            upload = next((value for value in fields.values() if not isinstance(value, str) and value.filename), None)
-            try:
-                return await run_in_threadpool(handler, Visit(site, request, form, upload))
-            except (Gone, SapwoodError, MemoryError, OSError) as error:
-                return show_problem(request, error)
-
-    return respond
-
-
-def show_problem(request: Request, error: Exception) -> Response:
-    status = 404 if isinstance(error, Gone) else 400 if isinstance(error, SapwoodError) else 500
-    status = getattr(error, "status_code", status)
-    problem = Message("app.gone") if status in (404, 405) else explained(error)
-    return HTMLResponse(fill("problem.html", getattr(request.state, "lang", "en"), problem=problem), status)
+def _plain_name(uploaded: str) -> str:
+    name = PureWindowsPath(uploaded).name
+    letters = [letter if letter.isprintable() or letter == "\u3000" else "_" for letter in name]
+    return "".join(letters[-_LONGEST_NAME:]) or "table"

@@ -1,16 +1,16 @@
 """What a user asks for, completely enough to repeat it."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 from sapwood.data.files import ReadOptions, Roles
-from sapwood.language import Language, Message
-from sapwood.search.run import Progress, SearchRequest
+from sapwood.language import Language
+from sapwood.search.run import SearchRequest
 from sapwood.validate.folds import Validation
 
 
 @dataclass(frozen=True)
-class Data:
+class TrainingFile:
     """A labelled table, and how to read it."""
 
     path: str
@@ -20,13 +20,23 @@ class Data:
     name: str | None = None
     """What the user calls the file, where `path` is a copy of it. A script then looks for it in its own folder."""
 
+    @property
+    def shown_name(self) -> str:
+        return self.name or self.path
 
-@dataclass(frozen=True)
+    @property
+    def is_on_disk(self) -> bool:
+        """False for standard input and the built-in examples."""
+        return self.path != "-" and not self.path.startswith("example:")
+
+
+@dataclass(frozen=True, kw_only=True)
 class TuneJob:
-    data: Data
+    data: TrainingFile
     request: SearchRequest = field(default_factory=SearchRequest)
     validation: Validation = field(default_factory=Validation)
     predict: str | None = None
+    """A file of new rows for the chosen tree to answer."""
     predict_sheet: str | None = None
     other_inputs: Sequence[str] = ()
     """Any other files that the run was given, such as a cost matrix. No output may replace them."""
@@ -35,11 +45,7 @@ class TuneJob:
     out_of_fold: bool = False
     lang: Language = "en"
 
-
-@dataclass(frozen=True)
-class Listener:
-    """Hears how a job is going."""
-
-    note: Callable[[Message], None] = lambda _: None
-    stage: Callable[[Message], None] = lambda _: None
-    progress: Progress = lambda _done, _planned: None
+    @property
+    def predict_options(self) -> ReadOptions:
+        """The new file is read as the training file is, but has its own header and sheet."""
+        return replace(self.data.options, names=(), header=None, sheet=self.predict_sheet)

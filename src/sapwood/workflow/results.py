@@ -1,4 +1,4 @@
-"""A search and an evaluation as plain data, for `result.json`, `grid.csv` and `--json`."""
+"""A search as plain data, for `result.json`, `grid.csv` and `--json`."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,11 +6,12 @@ from typing import Any
 import msgspec
 import polars as pl
 
+from sapwood.data.files import TrainingTable
 from sapwood.language import Language, Message
 from sapwood.model.model import Model
 from sapwood.search.result import Search
-from sapwood.validate.classes.evaluation import ClassEvaluation, class_evaluation
 from sapwood.version import __version__
+from sapwood.workflow.targets import results_for
 
 
 def to_json(data: dict[str, Any]) -> bytes:
@@ -19,11 +20,14 @@ def to_json(data: dict[str, Any]) -> bytes:
 
 
 def search_result(search: Search, notes: Sequence[Message], lang: Language) -> dict[str, Any]:
-    cells, dataset = _cells(search), search.dataset
+    dataset = search.dataset
+    results = results_for(dataset.target)
+    features = [column.name for column in dataset.columns]
+    cells = _cell_fields(search)
     return {
         "target": dataset.target.name,
-        "features": [column.name for column in dataset.columns],
-        "classes": dataset.target.column.levels,
+        "features": features,
+        **results.target_fields(dataset.target),
         "rows": dataset.n_rows,
         "algorithm": search.grid.base.algorithm,
         "scoring": search.scoring.name,
@@ -36,42 +40,63 @@ def search_result(search: Search, notes: Sequence[Message], lang: Language) -> d
         "chosen": cells[search.chosen] | tree_size(search.model),
         "standard_error": search.standard_error,
         "notes": [note.text(lang) for note in notes],
-        **evaluation_result(class_evaluation(search.evaluation())),
-        "importance": {
-            each.name: share
-            for each, share in zip(dataset.columns, search.model.importance_shares.tolist(), strict=True)
-        },
+        **results.evaluation_fields(search.evaluation()),
+        "importance": dict(zip(features, search.model.importance_shares.tolist(), strict=True)),
         "grid": cells,
         "sapwood_version": __version__,
     }
 
 
 def tree_size(model: Model) -> dict[str, int]:
-    return {"leaves": model.tree.n_leaves, "splits": model.tree.n_splits, "depth": int(model.tree.depth[-1])}
+    tree = model.tree
+    return {"leaves": tree.n_leaves, "splits": tree.n_splits, "depth": int(tree.depth[-1])}
 
 
-def evaluation_result(evaluation: ClassEvaluation) -> dict[str, Any]:
-    return {
-        "classes": evaluation.classes,
-        "confusion": evaluation.confusion.tolist(),
-        "measures": {
-            name: {"by_class": line[:-2].tolist(), "macro": float(line[-2]), "micro": float(line[-1])}
-            for name, line in evaluation.measures.items()
-        },
-        "scores": evaluation.scores,
-        "auc": {str(curve.label): curve.auc for curve in evaluation.roc},
-    }
+def place_on_axes(grid: Sequence[dict[str, Any]], cell: int) -> dict[str, Any]:
+    """Return what names one cell of a result's `grid` to a search's `select`.
+
+    A result lists `max_splits` even where it is no axis. It is then null throughout.
+    """
+    place = {}
+    for name, value in grid[cell].items():
+        is_axis = name != "score" and any(other[name] is not None for other in grid)
+        if is_axis:
+            place[name] = value
+    return place
 
 
 def grid_frame(search: Search) -> pl.DataFrame:
-    folds = {f"fold_{fold + 1}": scores for fold, scores in enumerate(search.fold_scores)}
-    marks = {search.best: "best", search.chosen: "best, chosen" if search.best == search.chosen else "chosen"}
-    extra = {"mean_leaves": search.mean_leaves, **folds, "mark": [marks.get(i) for i in range(len(search.scores))]}
-    return pl.DataFrame(_cells(search), infer_schema_length=None).hstack(pl.DataFrame(extra)).fill_nan(None)
+    cells = pl.DataFrame(_cell_fields(search), infer_schema_length=None)
+
+    details: dict[str, Any] = {"mean_leaves": search.mean_leaves}
+    for number, scores in enumerate(search.fold_scores, 1):
+        details[f"fold_{number}"] = scores
+    details["mark"] = _marks(search)
+    return cells.hstack(pl.DataFrame(details)).fill_nan(None)
 
 
-def _cells(search: Search) -> list[dict[str, Any]]:
+def out_of_fold_frame(search: Search, table: TrainingTable) -> pl.DataFrame:
+    """Rows and folds count from 1, and rows are those of the file, the unlabelled ones included."""
+    answers = search.out_of_fold()
+    rows = answers["row"]
+    if table.rows is not None:
+        rows = table.rows.gather(rows)
+    return answers.with_columns(row=rows + 1, fold=answers["fold"] + 1)
+
+
+def _marks(search: Search) -> list[str | None]:
+    marks: list[str | None] = [None] * len(search.scores)
+    if search.best == search.chosen:
+        marks[search.best] = "best, chosen"
+    else:
+        marks[search.best] = "best"
+        marks[search.chosen] = "chosen"
+    return marks
+
+
+def _cell_fields(search: Search) -> list[dict[str, Any]]:
+    cells = zip(search.grid.cells, search.grid.params, search.scores.tolist(), strict=True)
     return [
         {"criterion": cell.criterion, "max_splits": cell.max_splits, **params, "score": score}
-        for cell, params, score in zip(search.grid.cells, search.grid.params, search.scores.tolist(), strict=True)
+        for cell, params, score in cells
     ]

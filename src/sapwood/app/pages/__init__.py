@@ -1,1 +1,1 @@
-"""What each address answers. A handler takes a `Visit`, and runs on a thread so that no page waits for another."""
+"""What each address answers. A handler runs on a thread of its own, so that no page waits for another."""

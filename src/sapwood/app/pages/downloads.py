@@ -2,10 +2,12 @@
 
 from starlette.responses import FileResponse, Response
 
-from sapwood.app import artifacts
 from sapwood.app.pages.runs import report_file
-from sapwood.app.request_context import Visit
-from sapwood.app.storage import Gone
+from sapwood.app.pictures import load_scenes, picture_bytes
+from sapwood.app.problems import NotFound
+from sapwood.app.request_context import RequestContext
+from sapwood.app.responses import DOWNLOAD_TYPE, attachment
+from sapwood.app.stored import StoredRun
 from sapwood.data.files import write_table
 from sapwood.describe.rules import rules_frame
 from sapwood.errors import SapwoodError
@@ -14,58 +16,74 @@ from sapwood.language import Message
 from sapwood.model.model import Model
 from sapwood.plot.painting import files as picture_files
 from sapwood.report.svg import scene_svg
+from sapwood.workflow import run_folder
 
-FILES = ("report.html", "model.json", "train.py", "grid.csv", "result.json")
+_FILES = (run_folder.REPORT, run_folder.MODEL, run_folder.SCRIPT, run_folder.GRID, run_folder.RESULT)
 _CHOOSY_FORMATS = ("dict", "view")
 
 
-def show(visit: Visit) -> Response:
-    run = visit.finished_run()
-    visit.worker.wait_for(run)
-    scenes = artifacts.scenes(visit.storage.extras(run), visit.lang)
-    pictures = {name: scene_svg(scene, name) for name, scene in scenes.items()}
-    return visit.page(
+def show(context: RequestContext) -> Response:
+    run = context.finished_run()
+    context.worker.wait_for(run)
+    scenes = load_scenes(context.storage.app_folder(run), context.lang)
+    return context.page(
         "downloads.html",
         run=run,
-        files=FILES,
-        pictures=pictures,
+        files=_FILES,
+        pictures={name: scene_svg(scene, name) for name, scene in scenes.items()},
         picture_formats=picture_files.FORMATS,
         exports=FORMATS,
         dialects=DIALECTS,
-        refusals=_refusals(visit.model(run)),
+        refusals=_refusals(context.model(run)),
     )
 
 
-def saved_file(visit: Visit) -> Response:
-    run = visit.finished_run()
-    paths = {name: visit.storage.folder(run) / name for name in FILES}
-    name = visit.request.path_params["name"]
-    path = report_file(visit, run) if name == "report.html" else paths.get(name)
-    if not path or not path.is_file():
-        raise Gone
-    return FileResponse(path, filename=name, media_type="application/octet-stream")
+def saved_file(context: RequestContext) -> Response:
+    run = context.finished_run()
+    name = context.path_part("name")
+    if name not in _FILES:
+        raise NotFound
+
+    path = report_file(context, run) if name == run_folder.REPORT else context.storage.folder(run) / name
+    if not path.is_file():
+        raise NotFound
+    return FileResponse(path, filename=name, media_type=DOWNLOAD_TYPE)
 
 
-def picture(visit: Visit) -> Response:
-    run, name, format = visit.finished_run(), visit.request.path_params["name"], visit.request.path_params["format"]
+def picture(context: RequestContext) -> Response:
+    run = context.finished_run()
+    name = context.path_part("name")
+    format = context.path_part("format")
     if format not in picture_files.FORMATS:
-        raise Gone
-    visit.worker.wait_for(run)
-    return _attachment(artifacts.picture(visit.storage.extras(run), visit.lang, name, format), f"{name}.{format}")
+        raise NotFound
+
+    context.worker.wait_for(run)
+    content = picture_bytes(context.storage.app_folder(run), context.lang, name, format)
+    return attachment(content, f"{name}.{format}")
 
 
-def exported(visit: Visit) -> Response:
-    run, format = visit.finished_run(), visit.request.path_params["format"]
+def exported(context: RequestContext) -> Response:
+    run = context.finished_run()
+    format = context.path_part("format")
     if format == "xlsx":
-        with visit.storage.borrowed(run, ".xlsx") as path:
-            write_table(rules_frame(visit.model(run), visit.lang), path)
-            return _attachment(path.read_bytes(), "rules.xlsx")
+        return _rules_workbook(context, run)
     if format not in FORMATS:
-        raise Gone
-    options = {name: visit.request.query_params.get(name) or None for name in ("dialect", "table")}
-    text = export(visit.model(run), format, visit.lang, **options)
-    stem = format if FORMATS[format] == ".txt" else "predict_tree"
-    return _attachment(text.encode(), stem + FORMATS[format])
+        raise NotFound
+
+    query = context.request.query_params
+    dialect = query.get("dialect") or None
+    table = query.get("table") or None
+    text = export(context.model(run), format, context.lang, dialect=dialect, table=table)
+
+    suffix = FORMATS[format]
+    stem = format if suffix == ".txt" else "predict_tree"
+    return attachment(text.encode(), stem + suffix)
+
+
+def _rules_workbook(context: RequestContext, run: StoredRun) -> Response:
+    with context.storage.temporary_path(run, ".xlsx") as path:
+        write_table(rules_frame(context.model(run), context.lang), path)
+        return attachment(path.read_bytes(), "rules.xlsx")
 
 
 def _refusals(model: Model) -> dict[str, Message]:
@@ -77,8 +95,3 @@ def _refusals(model: Model) -> dict[str, Message]:
         except SapwoodError as error:
             refusals[format] = error.message
     return refusals
-
-
-def _attachment(content: bytes, name: str) -> Response:
-    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
-    return Response(content, headers=headers, media_type="application/octet-stream")

@@ -6,14 +6,19 @@ from typing import Any
 import msgspec
 from starlette.responses import FileResponse, JSONResponse, Response
 
-from sapwood.app import artifacts
-from sapwood.app.choices import make_job
-from sapwood.app.preview import Preview, look_at
-from sapwood.app.records import Run, Table
-from sapwood.app.request_context import Visit, go_to
-from sapwood.app.storage import Gone
+from sapwood.app.active_run import ActiveRun
+from sapwood.app.artifacts import translated_report_path
+from sapwood.app.forms.preview import Preview, preview_table
+from sapwood.app.forms.settings import make_job
+from sapwood.app.problems import NotFound
+from sapwood.app.request_context import RequestContext
+from sapwood.app.responses import redirect, redirect_to_run
+from sapwood.app.stored import StoredRun, StoredTable
 from sapwood.errors import SapwoodError
-from sapwood.language import Message, say
+from sapwood.language import Language, Message, say
+from sapwood.workflow import run_folder
+from sapwood.workflow.events import Searching
+from sapwood.workflow.results import place_on_axes
 
 _SECONDS_BETWEEN_NEWS = 0.25
 # The report's own policy, which a browser applies as well, admits only its one script.
@@ -22,104 +27,125 @@ _REPORT_POLICY = (
 )
 
 
-def compare(visit: Visit) -> Response:
-    return visit.page("runs.html", runs=visit.storage.runs())
+def compare(context: RequestContext) -> Response:
+    return context.page("runs.html", runs=context.storage.runs())
 
 
-def show(visit: Visit) -> Response:
-    # In this order, a run that ends in between is not taken for one that was stopped.
-    work, run = visit.worker.work_on(visit.run()), visit.run()
+def show(context: RequestContext) -> Response:
+    active = context.worker.active(context.run())
+    # The record is read after that, so that a run that ends in between is not taken for one that was stopped.
+    run = context.run()
     if not run.outcome:
-        return visit.page("progress.html", run=run, work=work)
-    return visit.page("report.html", run=run)
+        return context.page("progress.html", run=run, active=active)
+    return context.page("report.html", run=run)
 
 
-def progress(visit: Visit) -> Response:
-    work = visit.worker.work_on(visit.run())
-    if not work or work.decided.wait(_SECONDS_BETWEEN_NEWS):
+def progress(context: RequestContext) -> Response:
+    active = context.worker.active(context.run())
+    if active is None or active.decided.wait(_SECONDS_BETWEEN_NEWS):
         return JSONResponse({"over": True})
-    done, planned = work.trees
-    stage = Message("app.cancelling") if work.cancelled.is_set() else work.stage
-    detail = say("app.trees_done", visit.lang, done=done, planned=planned) if planned else ""
-    detail = say("cli.compiling", visit.lang) if work.compiling else detail
-    return JSONResponse({"stage": stage.text(visit.lang), "detail": detail, "done": done, "planned": planned})
+    return JSONResponse(_progress_fields(active, context.lang))
 
 
-def report(visit: Visit) -> Response:
-    headers = {"Content-Security-Policy": _REPORT_POLICY}
-    return FileResponse(report_file(visit, visit.finished_run()), headers=headers, media_type="text/html")
+def _progress_fields(active: ActiveRun, lang: Language) -> dict[str, Any]:
+    phase = active.phase
+    searching = phase if isinstance(phase, Searching) else Searching()
+    stage = Message("app.cancelling") if active.cancelled.is_set() else active.phase_message
+
+    if active.is_compiling:
+        detail = say("cli.compiling", lang)
+    elif searching.trees_planned:
+        detail = say("app.trees_done", lang, done=searching.trees_done, planned=searching.trees_planned)
+    else:
+        detail = ""
+    return {
+        "stage": stage.text(lang),
+        "detail": detail,
+        "done": searching.trees_done,
+        "planned": searching.trees_planned,
+    }
 
 
-def report_file(visit: Visit, run: Run) -> Path:
+def report(context: RequestContext) -> Response:
+    path = report_file(context, context.finished_run())
+    return FileResponse(path, headers={"Content-Security-Policy": _REPORT_POLICY}, media_type="text/html")
+
+
+def report_file(context: RequestContext, run: StoredRun) -> Path:
     """Return the report in the page's language."""
-    if visit.lang != run.lang:
-        visit.worker.wait_for(run)
-    for path in (
-        artifacts.report_path(visit.storage.extras(run), visit.lang),
-        visit.storage.folder(run) / "report.html",
-    ):
+    if context.lang != run.lang:
+        context.worker.wait_for(run)
+
+    translated = translated_report_path(context.storage.app_folder(run), context.lang)
+    original = context.storage.folder(run) / run_folder.REPORT
+    for path in (translated, original):
         if path.is_file():
             return path
-    raise Gone
+    raise NotFound
 
 
-def cancel(visit: Visit) -> Response:
-    run = visit.run()
+def cancel(context: RequestContext) -> Response:
+    run = context.run()
     if not run.outcome:
-        visit.worker.cancel(run)
-    return go_to(f"/runs/{run.number}")
+        context.worker.cancel(run)
+    return redirect_to_run(run)
 
 
-def again(visit: Visit) -> Response:
-    run = visit.run()
-    if not run.outcome and not visit.worker.work_on(run):
-        preview = _preview(visit, run.table)
-        job = make_job(preview, run.table.form, visit.lang, run.cell)
-        run.failure, run.lang = None, visit.lang
-        visit.storage.save(run)
-        visit.worker.start(run, job, preview)
-    return go_to(f"/runs/{run.number}")
+def again(context: RequestContext) -> Response:
+    """Start a run that failed or was stopped once more."""
+    run = context.run()
+    if not run.outcome and not context.worker.active(run):
+        preview = _preview(context, run.table)
+        job = make_job(preview, run.table.form, context.lang, run.cell)
+        run.failure = None
+        run.lang = context.lang
+        context.storage.save(run)
+        context.worker.start(run, job, preview)
+    return redirect_to_run(run)
 
 
-def adopt(visit: Visit) -> Response:
+def adopt(context: RequestContext) -> Response:
     """Repeat the search with one cell named, so that the model, its report and its script all agree."""
-    earlier = visit.finished_run()
-    grid = msgspec.json.decode((visit.storage.folder(earlier) / "result.json").read_bytes())["grid"]
-    cell, preview = _place_on_axes(grid, visit.form.get("cell", "")), _preview(visit, earlier.table)
-    job = make_job(preview, earlier.table.form, visit.lang, cell)
-    run = visit.storage.add_run(earlier.table, visit.lang, cell)
-    visit.worker.start(run, job, preview)
-    return go_to(f"/runs/{run.number}")
+    earlier = context.finished_run()
+    cell = _picked_cell(context, earlier)
+    preview = _preview(context, earlier.table)
+    job = make_job(preview, earlier.table.form, context.lang, cell)
+
+    run = context.storage.add_run(earlier.table, context.lang, cell)
+    context.worker.start(run, job, preview)
+    return redirect_to_run(run)
 
 
-def revise(visit: Visit) -> Response:
+def revise(context: RequestContext) -> Response:
     """Go back to the table, with this run's choices filled in."""
-    table = _still_held(visit, visit.run().table)
-    visit.storage.save(table)
-    return go_to(f"/tables/{table.id}#settings")
+    table = context.run().table
+    _check_still_held(context, table)
+    context.storage.save(table)
+    return redirect(f"/tables/{table.id}#settings")
 
 
-def delete(visit: Visit) -> Response:
-    run = visit.run()
-    visit.worker.cancel(run)
-    visit.worker.wait_for(run)
-    visit.storage.delete(run)
-    return go_to("/runs")
+def delete(context: RequestContext) -> Response:
+    run = context.run()
+    context.worker.cancel(run)
+    context.worker.wait_for(run)
+    context.storage.delete(run)
+    return redirect("/runs")
 
 
-def _still_held(visit: Visit, table: Table) -> Table:
-    if not visit.storage.holds(table):
+def _check_still_held(context: RequestContext, table: StoredTable) -> None:
+    if not context.storage.holds(table):
         raise SapwoodError("app.table_deleted", name=table.name)
-    return table
 
 
-def _preview(visit: Visit, table: Table) -> Preview:
-    return look_at(_still_held(visit, table), visit.storage.source(table))
+def _preview(context: RequestContext, table: StoredTable) -> Preview:
+    _check_still_held(context, table)
+    return preview_table(table, context.storage.source(table))
 
 
-def _place_on_axes(grid: list[dict[str, Any]], number: str) -> dict[str, Any]:
-    """`result.json` lists `max_splits` even where it is no axis. It is then null throughout."""
-    cell = {str(place): each for place, each in enumerate(grid)}.get(number)
-    if cell is None:
-        raise Gone
-    return {name: value for name, value in cell.items() if name != "score" and any(e[name] is not None for e in grid)}
+def _picked_cell(context: RequestContext, run: StoredRun) -> dict[str, Any]:
+    result = (context.storage.folder(run) / run_folder.RESULT).read_bytes()
+    grid = msgspec.json.decode(result)["grid"]
+    number = context.form.get("cell", "")
+    if number not in map(str, range(len(grid))):
+        raise NotFound
+    return place_on_axes(grid, int(number))

@@ -2,88 +2,102 @@
 
 from starlette.responses import Response
 
-from sapwood.app import choices, preview
-from sapwood.app.records import Table
-from sapwood.app.request_context import Visit, go_to
-from sapwood.app.storage import plain_name
+from sapwood.app.column_views import column_views, notes_above_columns
+from sapwood.app.forms.preview import clear_cache, preview_table
+from sapwood.app.forms.reading import USES
+from sapwood.app.forms.settings import make_job, offered_criteria
+from sapwood.app.request_context import RequestContext
+from sapwood.app.responses import redirect, redirect_to_run
+from sapwood.app.storage import Storage
+from sapwood.app.stored import StoredTable
 from sapwood.errors import SapwoodError
 from sapwood.language import Message
 from sapwood.options.algorithms import ALGORITHMS
 from sapwood.validate.scores import offered_scores
 
-EXAMPLES = ("iris", "lenses")
-_MOST_COLUMNS_SHOWN = 300
+_EXAMPLES = ("iris", "lenses")
 
 
-def home(visit: Visit) -> Response:
-    return visit.page("home.html", examples=EXAMPLES, tables=visit.storage.tables(), runs=visit.storage.runs())
+def home(context: RequestContext) -> Response:
+    storage = context.storage
+    return context.page("home.html", examples=_EXAMPLES, tables=storage.tables(), runs=storage.runs())
 
 
-def add(visit: Visit) -> Response:
-    storage, example = visit.storage, visit.form.get("example")
-    if example in EXAMPLES:
-        known = (table for table in storage.tables() if table.example and table.name == example)
-        table = next(known, None) or storage.add_table(example, None)
-    elif visit.upload:
-        table = storage.add_table(plain_name(visit.upload.filename or "") or "table", visit.upload.file)
+def add(context: RequestContext) -> Response:
+    example = context.form.get("example")
+    if example in _EXAMPLES:
+        table = _example_table(context.storage, example)
     else:
-        raise SapwoodError("app.no_file")
-    return go_to(f"/tables/{table.id}")
+        upload = context.upload()
+        table = context.storage.add_table(upload.name, upload.content)
+    return redirect(f"/tables/{table.id}")
 
 
-def show(visit: Visit) -> Response:
-    return _page(visit, visit.table())
+def show(context: RequestContext) -> Response:
+    return _table_page(context, context.table())
 
 
-def choose(visit: Visit) -> Response:
-    return _page(visit, _remember_choices(visit))
+def choose(context: RequestContext) -> Response:
+    table = _save_choices(context)
+    return _table_page(context, table)
 
 
-def train(visit: Visit) -> Response:
-    table = _remember_choices(visit)
-    seen = preview.look_at(table, visit.storage.source(table))
+def train(context: RequestContext) -> Response:
+    table = _save_choices(context)
+    preview = preview_table(table, context.storage.source(table))
     try:
-        job = choices.make_job(seen, table.form, visit.lang)
+        job = make_job(preview, table.form, context.lang)
     except SapwoodError as error:
-        return _page(visit, table, error.message)
-    run = visit.storage.add_run(table, visit.lang)
-    visit.worker.start(run, job, seen)
-    return go_to(f"/runs/{run.number}")
+        return _table_page(context, table, mistake=error.message)
+
+    run = context.storage.add_run(table, context.lang)
+    context.worker.start(run, job, preview)
+    return redirect_to_run(run)
 
 
-def delete(visit: Visit) -> Response:
-    table = visit.table()
-    unfinished = [run for run in visit.storage.runs() if run.table.id == table.id and not run.outcome]
+def delete(context: RequestContext) -> Response:
+    table = context.table()
+    unfinished = [run for run in context.storage.runs_of(table) if not run.outcome]
     for run in unfinished:
-        visit.worker.cancel(run)
+        context.worker.cancel(run)
     for run in unfinished:
-        visit.worker.wait_for(run)
-    visit.storage.delete(table)
-    preview.forget()
-    return go_to("/")
+        context.worker.wait_for(run)
+
+    context.storage.delete(table)
+    clear_cache()
+    return redirect("/")
 
 
-def _remember_choices(visit: Visit) -> Table:
-    table = visit.table()
-    table.form = {name: value for name, value in visit.form.items() if value}
-    visit.storage.save(table)
+def _example_table(storage: Storage, name: str) -> StoredTable:
+    """An example is added only once."""
+    for table in storage.tables():
+        if table.example and table.name == name:
+            return table
+    return storage.add_table(name, content=None)
+
+
+def _save_choices(context: RequestContext) -> StoredTable:
+    table = context.table()
+    table.form = {name: value for name, value in context.form.items() if value}
+    context.storage.save(table)
     return table
 
 
-def _page(visit: Visit, table: Table, mistake: Message | None = None) -> Response:
-    seen = preview.look_at(table, visit.storage.source(table))
-    columns = list(enumerate(seen.reading.columns if seen.reading else ()))
-    return visit.page(
+def _table_page(context: RequestContext, table: StoredTable, mistake: Message | None = None) -> Response:
+    """A `mistake` is what kept a run from starting. If that is the table's own fault, it is shown only as such."""
+    preview = preview_table(table, context.storage.source(table))
+    return context.page(
         "table.html",
-        400 if mistake else 200,
+        status=400 if mistake else 200,
         table=table,
         form=table.form,
-        preview=seen,
-        columns=sorted(columns, key=lambda pair: pair[1].role != "target")[:_MOST_COLUMNS_SHOWN],
-        mistake=None if mistake == seen.fault else mistake,
-        runs=[run for run in visit.storage.runs() if run.table.id == table.id],
-        choices=choices,
+        preview=preview,
+        columns=column_views(preview),
+        notes=notes_above_columns(preview),
+        mistake=None if mistake == preview.fault else mistake,
+        runs=context.storage.runs_of(table),
+        uses=USES,
         algorithms=ALGORITHMS,
-        scores=[score.name for score in offered_scores()],
-        uses=("feature", "ignored", *preview.SINGLE_USES),
+        criteria=offered_criteria(preview),
+        scores=offered_scores(),
     )

@@ -13,17 +13,18 @@ from sapwood.errors import SapwoodError
 from sapwood.language import Message
 from sapwood.threads import count_threads
 
-_EXTRA = ("starlette", "uvicorn", "python_multipart")
+_EXTRA_PACKAGES = ("starlette", "uvicorn", "python_multipart")
 
 
 def run(arguments: Namespace, console: Console) -> None:
-    if not all(map(find_spec, _EXTRA)):
+    if not all(find_spec(package) for package in _EXTRA_PACKAGES):
         raise SapwoodError("cli.needs_extra", extra="app")
     from sapwood.app.server import Server
-    from sapwood.app.warming import warming_up
+    from sapwood.app.warm_up import warming_up
 
     folder = Path(arguments.out or "sapwood-runs").absolute()
-    server = Server(folder, arguments.port or 0, count_threads(arguments.jobs), console.lang)
+    server = Server(folder, port=arguments.port or 0, threads=count_threads(arguments.jobs), lang=console.lang)
+
     # Ctrl-C is this command's ordinary end.
     with suppress(KeyboardInterrupt), warming_up():
         console.result(server.link, {"link": server.link})

@@ -9,6 +9,7 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from subprocess import DEVNULL
 
 import numpy as np
 
@@ -21,16 +22,19 @@ from sapwood.model.prediction import predict
 from sapwood.search.run import SearchRequest, run_search
 from sapwood.validate.folds import Validation, make_folds
 
-_REQUESTS = (SearchRequest(), SearchRequest("c45"), SearchRequest("fitctree", {"ccp_alpha": "path"}, "roc_auc"))
+_REQUESTS = (
+    SearchRequest(),
+    SearchRequest(algorithm="c45"),
+    SearchRequest(algorithm="fitctree", options={"ccp_alpha": "path"}, scoring="roc_auc"),
+)
+"""Between them they call every kernel."""
 
 
 @contextmanager
 def warming_up() -> Iterator[None]:
-    silent = subprocess.DEVNULL
     # -P keeps the person's own files, such as a random.py, from being imported.
-    with subprocess.Popen(
-        [sys.executable, "-P", "-m", __name__], stdin=silent, stdout=silent, stderr=silent
-    ) as compiler:
+    command = [sys.executable, "-P", "-m", __name__]
+    with subprocess.Popen(command, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL) as compiler:
         threading.Thread(target=_warm_this_process, args=[compiler], daemon=True).start()
         try:
             yield
@@ -39,28 +43,35 @@ def warming_up() -> Iterator[None]:
 
 
 def _warm_this_process(compiler: subprocess.Popen[bytes]) -> None:
-    from sapwood.app.artifacts import DRAWING
+    from sapwood.app.pictures import MATPLOTLIB_LOCK
     from sapwood.plot.painting.files import render
     from sapwood.plot.tree.picture import plot_tree
 
     with interpreted():
-        model = _train(SearchRequest(options={"max_splits": 1}), n_rows=12)
-    with DRAWING:
+        model = _train_and_predict(SearchRequest(options={"max_splits": 1}), n_rows=12)
+    with MATPLOTLIB_LOCK:
         render(plot_tree(model), "png")
+
     if compiler.wait() == 0:
         use_every_kernel()
 
 
 def use_every_kernel() -> None:
     for request in _REQUESTS:
-        _train(request, 4 * FEWEST_ROWS_BINNED)
+        _train_and_predict(request, n_rows=4 * FEWEST_ROWS_BINNED)
 
 
-def _train(request: SearchRequest, n_rows: int) -> Model:
+def _train_and_predict(request: SearchRequest, n_rows: int) -> Model:
     rows = np.arange(n_rows)
-    table = {"number": np.where(rows % 7, rows, np.nan), "category": np.array(list("abc"))[rows % 3]}
-    dataset = make_dataset(table, (rows > n_rows / 2) & (rows % 3 > 0))
-    model = run_search(dataset, request, make_folds(dataset, Validation(folds=2))).model
+    table = {
+        "number": np.where(rows % 7, rows, np.nan),
+        "category": np.array(["a", "b", "c"])[rows % 3],
+    }
+    labels = (rows > n_rows / 2) & (rows % 3 > 0)
+
+    dataset = make_dataset(table, labels)
+    folds = make_folds(dataset, Validation(folds=2))
+    model = run_search(dataset, request, folds).model
     predict(model.tree, encode_new(table, model))
     return model
 

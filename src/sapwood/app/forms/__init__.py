@@ -1,0 +1,1 @@
+"""Turns the fields of the app's forms into what the commands would make of their options."""

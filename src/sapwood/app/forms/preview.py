@@ -1,0 +1,96 @@
+"""How a table is read under the choices on its page."""
+
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+
+from sapwood.app.classes import count_classes
+from sapwood.app.forms.reading import check_single_uses, chosen_roles, columns_set_to, read_options, target_name
+from sapwood.app.stored import Form, StoredTable
+from sapwood.columns import Level
+from sapwood.data.files import Reading, ReadOptions, Roles, inspect_table, read_training
+from sapwood.data.frames.targets import encode_target
+from sapwood.errors import SapwoodError
+from sapwood.language import Message
+from sapwood.targets.target import Target
+from sapwood.workflow.file_names import errors_with_file_name, with_file_name
+from sapwood.workflow.jobs import TrainingFile
+
+_READINGS_CACHED = 16
+_inspect = lru_cache(_READINGS_CACHED)(inspect_table)
+
+
+@dataclass
+class Preview:
+    """It is filled in as far as the table can be read."""
+
+    data: TrainingFile
+    reading: Reading | None = None
+    """None if the file cannot be read at all."""
+    guessed: Reading | None = None
+    """Before any column's type or use was changed."""
+    rows: list[tuple[str | None, ...]] = field(default_factory=list)
+    notes: list[Message] = field(default_factory=list)
+    target: Target | None = None
+    class_counts: dict[Level, int] = field(default_factory=dict)
+    fault: Message | None = None
+    """What would stop training."""
+
+
+def preview_table(table: StoredTable, source: str) -> Preview:
+    preview = Preview(TrainingFile(source, name=None if table.example else table.name))
+    try:
+        with errors_with_file_name(source, table.name):
+            _fill_in(preview, table.form)
+    except SapwoodError as error:
+        preview.fault = error.message
+        preview.notes = [note for note in preview.notes if note != error.message]
+    return preview
+
+
+def clear_cache() -> None:
+    """Drop what is remembered of every table, since one has been deleted."""
+    _inspect.cache_clear()
+    _read_target.cache_clear()
+
+
+def _fill_in(preview: Preview, form: Form) -> None:
+    """Any step may raise, and the page then shows what the steps before it found."""
+    source = preview.data.path
+    name = preview.data.shown_name
+
+    options = read_options(form)
+    guessed, _, _ = _inspect(source, options, Roles())
+    preview.guessed = guessed
+    preview.reading = guessed
+
+    roles = _roles(form, source, options, guessed)
+    reading, notes, first_rows = _inspect(source, options, roles)
+    preview.data = replace(preview.data, options=options, roles=roles)
+    preview.reading = replace(reading, file=name)
+    preview.rows = first_rows.rows()
+    preview.notes = [with_file_name(note, source, name) for note in notes]
+
+    check_single_uses(form, reading)
+    preview.target, preview.class_counts = _read_target(source, options, roles)
+
+
+def _roles(form: Form, source: str, options: ReadOptions, guessed: Reading) -> Roles:
+    """Return no more than the command would need to be told."""
+    roles = chosen_roles(form, guessed)
+    if roles == Roles(target=target_name(guessed)):
+        return Roles()
+
+    reading, _, _ = _inspect(source, options, roles)
+    names = [column.name for column in guessed.columns if column.name != roles.target]
+    used = {column.name for column in reading.columns if column.role == "feature"}
+    wanted = used.union(columns_set_to("feature", form, names))
+    if wanted == used:
+        return roles
+    return replace(roles, features=[name for name in names if name in wanted])
+
+
+@lru_cache(_READINGS_CACHED)
+def _read_target(source: str, options: ReadOptions, roles: Roles) -> tuple[Target, dict[Level, int]]:
+    column = read_training(source, options, roles).target
+    target, y = encode_target(column, len(column))
+    return target, count_classes(target, y)

@@ -1,0 +1,72 @@
+"""The fields that say how to read a file, and what each column is for."""
+
+from collections.abc import Sequence
+
+from sapwood.app.forms.fields import field_key
+from sapwood.app.stored import Form
+from sapwood.data.files import Reading, ReadOptions, Roles
+from sapwood.errors import SapwoodError
+from sapwood.language import Message
+from sapwood.options import parsing
+
+_SINGLE_USES = ("weight", "group", "time")
+USES = ("feature", "ignored", *_SINGLE_USES)
+"""What a column other than the target may be set to."""
+_HAS_HEADER = {"yes": True, "no": False}
+
+
+def use_field(column: str) -> str:
+    return f"use{field_key(column)}"
+
+
+def kind_field(column: str) -> str:
+    return f"kind{field_key(column)}"
+
+
+def read_options(form: Form) -> ReadOptions:
+    return ReadOptions(
+        names=parsing.names(form.get("names", "")),
+        sheet=form.get("sheet") or None,
+        encoding=form.get("encoding") or None,
+        separator=form.get("separator") or None,
+        decimal=form.get("decimal") or None,
+        missing=parsing.names(form.get("missing", "")),
+        header=_HAS_HEADER.get(form.get("header", "")),
+        date_order=form.get("date_order") or None,
+    )
+
+
+def chosen_roles(form: Form, guessed: Reading) -> Roles:
+    """Return all roles but `features`. Choices about absent columns, as after a change of sheet, do not count."""
+    names = [column.name for column in guessed.columns]
+    by_key = {field_key(name): name for name in names}
+    target = by_key.get(form.get("target", ""), target_name(guessed))
+    others = [name for name in names if name != target]
+
+    def first_set_to(use: str) -> str | None:
+        return next(iter(columns_set_to(use, form, others)), None)
+
+    return Roles(
+        target=target,
+        ignore=columns_set_to("ignored", form, others),
+        categorical=[name for name in names if form.get(kind_field(name)) == "category"],
+        weight=first_set_to("weight"),
+        group=first_set_to("group"),
+        time=first_set_to("time"),
+    )
+
+
+def target_name(reading: Reading) -> str:
+    return next(column.name for column in reading.columns if column.role == "target")
+
+
+def columns_set_to(use: str, form: Form, names: Sequence[str]) -> list[str]:
+    return [name for name in names if form.get(use_field(name)) == use]
+
+
+def check_single_uses(form: Form, reading: Reading) -> None:
+    others = [column.name for column in reading.columns if column.role != "target"]
+    for use in _SINGLE_USES:
+        names = columns_set_to(use, form, others)
+        if len(names) > 1:
+            raise SapwoodError("app.one_column_only", use=Message(f"tables.role_{use}"), names=names)

@@ -1,0 +1,190 @@
+"""The commands and their arguments, in the order of the help. Importing this loads nothing heavy."""
+
+from argparse import Action, BooleanOptionalAction
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sapwood.language import LANGUAGES
+from sapwood.options import parsing
+from sapwood.options.kinds import Amounts, Switch
+from sapwood.options.table import OPTIONS, Option
+
+
+@dataclass(frozen=True)
+class Argument:
+    metavar: str | None = None
+    """What stands for the value in the help. None if it takes no value, or one of `choices`."""
+    read: parsing.Reader = str
+    action: str | type[Action] | None = None
+    """As in argparse."""
+    choices: Sequence[str] | None = None
+    default: Any = None
+    required: bool = False
+    """An option with this must be given. A positional argument must be given unless it has a default."""
+    has_own_help: bool = False
+    """Whether its sentence is `help.<command>_<name>`. Otherwise all commands share `help.option_<name>`."""
+
+
+ArgumentGroup = dict[str, Argument]
+"""By name. An option's begins with two dashes."""
+
+_FLAG = Argument(action="store_true", default=False)
+_SWITCH = Argument(action=BooleanOptionalAction)
+_COUNT = Argument("N", int)
+_NAME = Argument("NAME")
+_NAMES = Argument("A,B", parsing.names, action="extend")
+_COLUMN = Argument("COLUMN")
+_SHEET = Argument("SHEET")
+_DATA = Argument("DATA")
+_MODEL = Argument("MODEL")
+_PICTURES = Argument("FORMATS", parsing.names, default=())
+_OUT_FOLDER = Argument("DIR", has_own_help=True)
+_OUT_FILE = Argument("FILE", has_own_help=True)
+_REQUIRED_OUT_FILE = Argument("FILE", required=True, has_own_help=True)
+
+
+def flag_of(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def _tree_argument(option: Option) -> Argument:
+    if isinstance(option.kind, Switch):
+        return _SWITCH
+    if isinstance(option.kind, Amounts):
+        return Argument(option.kind.metavar, option.read, action="append")
+    return Argument(option.kind.metavar, option.read)
+
+
+_FILE: ArgumentGroup = {
+    "--names": _NAMES,
+    "--header": _SWITCH,
+    "--sheet": _SHEET,
+    "--encoding": _NAME,
+    "--separator": Argument("MARK"),
+    "--decimal": Argument("MARK"),
+    "--missing": _NAMES,
+    "--date-order": Argument("ORDER"),
+}
+_COLUMNS: ArgumentGroup = {
+    "--target": _COLUMN,
+    "--features": _NAMES,
+    "--ignore": _NAMES,
+    "--categorical": _NAMES,
+    "--weight": _COLUMN,
+}
+_TREE: ArgumentGroup = {
+    "--algorithm": Argument("NAME", str.lower, default="cart"),
+    **{flag_of(name): _tree_argument(option) for name, option in OPTIONS.items()},
+    "--class-order": _NAMES,
+}
+_SEARCH: ArgumentGroup = {
+    "--folds": _COUNT,
+    "--repeats": _COUNT,
+    "--holdout": Argument("SHARE", float),
+    "--group": _COLUMN,
+    "--time": _COLUMN,
+    "--keep-copies-together": _SWITCH,
+    "--scoring": _NAME,
+    "--select": Argument("RULE", parsing.selection, default="simplest"),
+    "--seed": Argument("N", int, default=0),
+    "--cluster": Argument("ADDRESS"),
+}
+
+OUTPUT: ArgumentGroup = {
+    "--json": _FLAG,
+    "--lang": Argument(choices=LANGUAGES),
+    "--quiet": _FLAG,
+}
+"""Every command has these too."""
+
+COMMANDS: dict[str, dict[str, ArgumentGroup]] = {
+    "tune": {
+        "own": {
+            "data": Argument("DATA", default="example:iris"),
+            "--predict": Argument("NEW"),
+            "--predict-sheet": _SHEET,
+            "--out": _OUT_FOLDER,
+            "--pictures": _PICTURES,
+            "--out-of-fold": _FLAG,
+            "--jobs": _COUNT,
+        },
+        "columns": _COLUMNS,
+        "tree": _TREE,
+        "search": _SEARCH,
+        "file": _FILE,
+    },
+    "fit": {
+        "own": {
+            "data": _DATA,
+            "--out": _REQUIRED_OUT_FILE,
+            "--jobs": _COUNT,
+        },
+        "columns": _COLUMNS,
+        "tree": _TREE,
+        "file": _FILE,
+    },
+    "predict": {
+        "own": {
+            "model": _MODEL,
+            "data": _DATA,
+            "--out": _OUT_FILE,
+            "--proba": _FLAG,
+            "--explain": _FLAG,
+            "--jobs": _COUNT,
+        },
+        "file": _FILE,
+    },
+    "evaluate": {
+        "own": {
+            "model": _MODEL,
+            "data": _DATA,
+            "--target": _COLUMN,
+            "--out": _OUT_FOLDER,
+            "--pictures": _PICTURES,
+            "--jobs": _COUNT,
+        },
+        "file": _FILE,
+    },
+    "show": {
+        "own": {
+            "model": _MODEL,
+            "--working": _FLAG,
+            "--view": _FLAG,
+        },
+    },
+    "plot": {
+        "own": {
+            "model": _MODEL,
+            "--out": _REQUIRED_OUT_FILE,
+            "--max-depth": Argument("N", int, has_own_help=True),
+            "--highlight": _DATA,
+            "--row": Argument("N", int, default=1),
+            "--importance": _FLAG,
+        },
+    },
+    "export": {
+        "own": {
+            "model": _MODEL,
+            "--to": Argument("FORMAT", str.lower, required=True),
+            "--out": _OUT_FILE,
+            "--dialect": _NAME,
+            "--table": _NAME,
+            "--proba": _FLAG,
+        },
+    },
+    "inspect": {
+        "own": {"data": _DATA},
+        "columns": _COLUMNS,
+        "file": _FILE,
+    },
+    "app": {
+        "own": {
+            "--port": _COUNT,
+            "--no-browser": _FLAG,
+            "--out": _OUT_FOLDER,
+            "--jobs": _COUNT,
+        },
+    },
+}
+"""Each is a module of `commands`. The catalogue titles its groups as `help.group_<title>`."""

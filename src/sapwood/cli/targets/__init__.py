@@ -1,0 +1,1 @@
+"""What the commands read and print for each kind of target."""

@@ -1,0 +1,12 @@
+"""The part of a job's results that depends on the kind of target."""
+
+from sapwood.targets.classes.target import Classes
+from sapwood.targets.target import Target
+from sapwood.workflow.targets.classes import ClassResults
+from sapwood.workflow.targets.results import TargetResults
+
+RESULTS_BY_TASK: dict[str, TargetResults] = {Classes.task: ClassResults()}
+
+
+def results_for(target: Target) -> TargetResults:
+    return RESULTS_BY_TASK[target.task]

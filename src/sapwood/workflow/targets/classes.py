@@ -1,0 +1,73 @@
+"""The results that only classes have: the confusion matrix, the measures by class and the ROC curves."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+import polars as pl
+
+from sapwood.arrays import Array
+from sapwood.language import Message, abridged
+from sapwood.model.model import Model
+from sapwood.model.prediction import Predictions
+from sapwood.targets.target import Target
+from sapwood.validate.classes.evaluation import class_evaluation, evaluate_classes, join_evaluations
+from sapwood.validate.evaluation import Evaluation
+from sapwood.workflow.targets.results import TargetResults
+
+_MOST_CLASSES_NAMED = 10
+
+
+class ClassResults(TargetResults):
+    def target_fields(self, target: Target) -> dict[str, Any]:
+        return {"classes": target.column.levels}
+
+    def evaluate(self, model: Model, batches: Iterable[tuple[Predictions, pl.Series]]) -> Evaluation | None:
+        evaluations = []
+        classes_met = model.target.column.levels
+        for predictions, truth in batches:
+            evaluation = evaluate_classes(model, predictions, truth, classes=classes_met)
+            evaluations.append(evaluation)
+            classes_met = evaluation.classes
+        return join_evaluations(evaluations) if evaluations else None
+
+    def evaluation_notes(self, model: Model, evaluation: Evaluation) -> list[Message]:
+        n_learnt = len(model.target.column.levels)
+        unknown = class_evaluation(evaluation).classes[n_learnt:]
+        if not unknown:
+            return []
+        return [Message("cli.unknown_classes", names=abridged(unknown, _MOST_CLASSES_NAMED))]
+
+    def evaluation_work(self, evaluation: Evaluation) -> int:
+        evaluation = class_evaluation(evaluation)
+        return evaluation.answers.n_groups * len(evaluation.classes) // 4
+
+    def evaluation_fields(self, evaluation: Evaluation) -> dict[str, Any]:
+        evaluation = class_evaluation(evaluation)
+        return {
+            "classes": evaluation.classes,
+            "confusion": evaluation.confusion.tolist(),
+            "measures": {name: _measure_fields(line) for name, line in evaluation.measures.items()},
+            "scores": evaluation.scores,
+            "auc": {str(curve.label): curve.auc for curve in evaluation.roc},
+        }
+
+    def curve_fields(self, evaluation: Evaluation) -> dict[str, Any]:
+        curves = {}
+        for curve in class_evaluation(evaluation).roc:
+            curves[str(curve.label)] = {
+                "false_positive_rate": curve.false_positive_rate.tolist(),
+                "true_positive_rate": curve.true_positive_rate.tolist(),
+            }
+        return {"roc": curves}
+
+    @property
+    def evaluation_tables(self) -> Mapping[str, Callable[[Evaluation], pl.DataFrame]]:
+        return {
+            "confusion.csv": lambda evaluation: class_evaluation(evaluation).confusion_frame(),
+            "measures.csv": lambda evaluation: class_evaluation(evaluation).measures_frame(),
+        }
+
+
+def _measure_fields(line: Array) -> dict[str, Any]:
+    *by_class, macro, micro = line.tolist()
+    return {"by_class": by_class, "macro": macro, "micro": micro}
