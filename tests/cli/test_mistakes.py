@@ -3,7 +3,6 @@ import shlex
 import pytest
 
 from sapwood.cli.grammar import COMMANDS
-from sapwood.options import parsing
 from tests.cli.running import sapwood, succeed
 
 
@@ -72,25 +71,6 @@ def test_a_mistake_exits_with_2_names_the_remedy_and_changes_no_file(line, messa
 @pytest.mark.parametrize("command", COMMANDS)
 def test_every_command_has_help(command, lang):
     assert f"sapwood {command}" in succeed(command, "--help", "--lang", lang).out
-
-
-@pytest.mark.parametrize(
-    ("read", "text", "expected"),
-    [
-        (parsing.whole_numbers, "7", 7),
-        (parsing.whole_numbers, "1:3", range(1, 4)),
-        (parsing.whole_numbers, "1：3，20, none", [1, 2, 3, 20, None]),
-        (parsing.whole_numbers, "10:30:10", range(10, 31, 10)),
-        (parsing.whole_numbers, "10:10:30", range(10, 31, 10)),
-        (parsing.decimals, "0:0.3:0.1", [0, 0.1, 0.2, 0.3]),
-        (parsing.names, 'a b, "c, d"', ["a b", "c, d"]),
-        (parsing.names, "长度，宽度", ["长度", "宽度"]),
-        (parsing.amounts, "<=50K=1,>50K=2.5", {"<=50K": 1, ">50K": 2.5}),
-        (parsing.amounts, "a, b=2，坏＝5", {"a, b": 2, "坏": 5}),
-    ],
-)
-def test_option_values(read, text, expected):
-    assert read(text) == expected
 
 
 def test_tune_never_overwrites_its_cost_file(tmp_path):

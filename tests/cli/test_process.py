@@ -26,6 +26,7 @@ def folder(tmp_path, monkeypatch):
     ("words", "unwanted"),
     [
         (["--help"], {"numpy", "polars", "matplotlib", "rich"}),
+        (["tune", "--help"], {"numpy", "polars", "matplotlib", "rich"}),
         (["show", "model.json", "--working"], {"polars", "matplotlib"}),
         (["export", "model.json", "--to", "sql"], {"polars", "matplotlib"}),
         (["predict", "model.json", "花.csv"], {"matplotlib"}),

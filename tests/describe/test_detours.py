@@ -2,6 +2,7 @@ import polars as pl
 import pytest
 
 from sapwood.data.frames.features import encode_new
+from sapwood.describe.detour_summaries import ColumnDetours, DetourCause, FurtherColumns, first_few, merge_summaries
 from sapwood.describe.detours import note_column
 from tests.export import cases
 
@@ -36,3 +37,27 @@ def test_notes_name_the_column_and_the_value():
 def test_complete_rows_have_no_notes(n_rows):
     X, y = cases.lenses()
     assert notes(cases.fit(X, y), X.head(n_rows)) == ([None] * n_rows, [])
+
+
+def missing(column, n_rows=1):
+    return ColumnDetours(cause=DetourCause.MISSING, column=column, n_rows=n_rows)
+
+
+def unseen(column, n_rows, *examples):
+    return ColumnDetours(cause=DetourCause.UNSEEN, column=column, n_rows=n_rows, examples=examples)
+
+
+def further(n_columns):
+    return FurtherColumns(cause=DetourCause.MISSING, n_columns=n_columns)
+
+
+def test_batches_add_up_by_cause_and_column_and_keep_the_first_examples():
+    first = [unseen("a", 2, "x"), missing("a", 3), further(4)]
+    second = [unseen("a", 5, "y"), missing("b"), further(2)]
+    assert merge_summaries(first + second) == [unseen("a", 7, "x"), missing("a", 3), further(4), missing("b")]
+
+
+def test_further_columns_are_counted_unless_there_is_only_one():
+    columns = [missing(name) for name in "abcdefg"]
+    assert first_few(columns[:6]) == columns[:6]
+    assert first_few(columns) == [*columns[:5], further(2)]

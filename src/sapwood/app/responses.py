@@ -21,7 +21,7 @@ def redirect_to_run(run: StoredRun) -> Response:
     return redirect(f"/runs/{run.number}")
 
 
-def attachment(content: bytes, name: str) -> Response:
+def attachment(content: str | bytes, name: str) -> Response:
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}
     return Response(content, headers=headers, media_type=DOWNLOAD_TYPE)
 

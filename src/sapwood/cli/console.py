@@ -36,14 +36,14 @@ class Console:
         self.progress.close()
         if self.json:
             encoded = msgspec.json.encode({"notes": self._notes} | data)
-            self.verbatim(msgspec.json.format(encoded).decode() + "\n")
+            self.verbatim(msgspec.json.format(encoded) + b"\n")
         elif text:
             print(text.rstrip("\n").translate(_ESCAPES))
 
-    def verbatim(self, text: str) -> None:
-        """Print UTF-8, whatever the console's code page."""
+    def verbatim(self, content: bytes) -> None:
+        """Print bytes as they are, whatever the console's code page."""
         sys.stdout.flush()
-        sys.stdout.buffer.write(text.encode())
+        sys.stdout.buffer.write(content)
 
     def say(self, key: str, /, **values: Any) -> str:
         return say(key, self.lang, **values)

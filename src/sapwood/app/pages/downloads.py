@@ -19,7 +19,8 @@ from sapwood.report.svg import scene_svg
 from sapwood.workflow import run_folder
 
 _FILES = (run_folder.REPORT, run_folder.MODEL, run_folder.SCRIPT, run_folder.GRID, run_folder.RESULT)
-_CHOOSY_FORMATS = ("dict", "view")
+_RESTRICTED_FORMATS = ("dict", "view")
+"""These hold only some trees. Trying every format would make the page wait for code that nobody has asked for."""
 
 
 def show(context: RequestContext) -> Response:
@@ -73,11 +74,11 @@ def exported(context: RequestContext) -> Response:
     query = context.request.query_params
     dialect = query.get("dialect") or None
     table = query.get("table") or None
-    text = export(context.model(run), format, context.lang, dialect=dialect, table=table)
+    content = export(context.model(run), format, context.lang, dialect=dialect, table=table)
 
     suffix = FORMATS[format]
     stem = format if suffix == ".txt" else "predict_tree"
-    return attachment(text.encode(), stem + suffix)
+    return attachment(content, stem + suffix)
 
 
 def _rules_workbook(context: RequestContext, run: StoredRun) -> Response:
@@ -89,7 +90,7 @@ def _rules_workbook(context: RequestContext, run: StoredRun) -> Response:
 def _refusals(model: Model) -> dict[str, Message]:
     """Return why a format cannot hold this tree, so that the page need not offer it."""
     refusals = {}
-    for format in _CHOOSY_FORMATS:
+    for format in _RESTRICTED_FORMATS:
         try:
             export(model, format)
         except SapwoodError as error:

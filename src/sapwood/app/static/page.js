@@ -10,9 +10,15 @@ export async function ask(address, options) {
   return reached ? response : null;
 }
 
+async function readPage(response) {
+  const html = await response.text().catch(() => "");
+  return new DOMParser().parseFromString(html, "text/html");
+}
+
 /** Returns a function that posts `form` and gives the answer to `show`, one request at a time and only the latest. */
 export function sender(form, address, show) {
-  let turn = Promise.resolve(), latest = 0;
+  let turn = Promise.resolve();
+  let latest = 0;
   return () => {
     const mine = ++latest;
     form.setAttribute("aria-busy", true);
@@ -21,7 +27,7 @@ export function sender(form, address, show) {
       const fields = new FormData(form);
       const body = form.enctype === "multipart/form-data" ? fields : new URLSearchParams(fields);
       const response = await ask(address, { method: "POST", body });
-      const page = response && new DOMParser().parseFromString(await response.text().catch(() => ""), "text/html");
+      const page = response && (await readPage(response));
       if (mine !== latest) return;
       form.removeAttribute("aria-busy");
       if (page) show(page, response.ok);
@@ -44,7 +50,8 @@ function acceptFiles(input) {
     event.stopPropagation();
     if (!input.files.length) return;
     const tooLarge = input.files[0].size > input.dataset.mostBytes - 4096;
-    Object.assign(byId("too-large"), { hidden: !tooLarge, textContent: input.dataset.tooLarge });
+    byId("too-large").hidden = !tooLarge;
+    byId("too-large").textContent = input.dataset.tooLarge;
     if (tooLarge) input.value = "";
     else input.form.requestSubmit();
   });
@@ -68,7 +75,9 @@ if (location.hash) reveal(location.hash.slice(1));
 
 // A file that is dropped anywhere else would make the browser leave the page.
 for (const name of ["dragover", "drop"]) {
-  addEventListener(name, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+  addEventListener(name, (event) => {
+    if (event.dataTransfer.types.includes("Files")) event.preventDefault();
+  });
 }
 document.querySelectorAll(".drop input").forEach(acceptFiles);
 
@@ -83,12 +92,18 @@ let leaving = false;
 document.addEventListener("submit", (event) => {
   const form = event.target;
   if (event.defaultPrevented || form.method !== "post") return;
-  if (leaving || (form.dataset.confirm && !confirm(form.dataset.confirm))) return event.preventDefault();
+  const question = form.dataset.confirm;
+  if (leaving || (question && !confirm(question))) {
+    event.preventDefault();
+    return;
+  }
   leaving = true;
   setTimeout(() => (leaving = false), 5000);
   form.setAttribute("aria-busy", true);
 });
-addEventListener("pageshow", (event) => event.persisted && location.reload());
+addEventListener("pageshow", (event) => {
+  if (event.persisted) location.reload();
+});
 
 const current = document.querySelector(".siblings [aria-current]");
 current?.parentElement.scrollTo(current.offsetLeft - current.parentElement.clientWidth / 2, 0);

@@ -3,16 +3,20 @@
 import { byId, problemIn, sender } from "./page.js";
 
 const LEGIBLE = 0.75;
-const rowForm = byId("one-row"), fileForm = byId("whole-file");
+const rowForm = byId("one-row");
+const fileForm = byId("whole-file");
 
 /** Keeps a wide tree legible, and scrolls to the end of the lit path, or else to the root. */
 function frameTree() {
-  const frame = byId("row").querySelector(".tree"), svg = frame.firstElementChild;
+  const frame = byId("row").querySelector(".tree");
+  const svg = frame.firstElementChild;
   svg.style.minWidth = `${svg.viewBox.baseVal.width * LEGIBLE}px`;
   const lit = getComputedStyle(frame).getPropertyValue("--accent").trim();
-  const card = [...svg.querySelectorAll(`rect[stroke="${lit}"]`)].at(-1) ?? svg.querySelector("rect[stroke]");
+  const litCards = [...svg.querySelectorAll(`rect[stroke="${lit}"]`)];
+  const card = litCards.at(-1) ?? svg.querySelector("rect[stroke]");
   const { left, width } = card.getBoundingClientRect();
-  frame.scrollBy(left + width / 2 - frame.getBoundingClientRect().left - frame.clientWidth / 2, 0);
+  const frameCentre = frame.getBoundingClientRect().left + frame.clientWidth / 2;
+  frame.scrollBy(left + width / 2 - frameCentre, 0);
 }
 
 const answerRow = sender(rowForm, rowForm.action, (page, ok) => {

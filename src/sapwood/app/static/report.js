@@ -2,12 +2,17 @@
 
 import { byId } from "./page.js";
 
-const frame = byId("report"), adopt = byId("adopt");
+const frame = byId("report");
+const adopt = byId("adopt");
 
 function fitFrame() {
   const body = frame.contentDocument.body;
   if (!body) return;
-  new ResizeObserver(() => (frame.style.height = `${Math.ceil(body.getBoundingClientRect().height) + 2}px`)).observe(body);
+  const observer = new ResizeObserver(() => {
+    const height = Math.ceil(body.getBoundingClientRect().height);
+    frame.style.height = `${height + 2}px`;
+  });
+  observer.observe(body);
 }
 
 frame.addEventListener("load", fitFrame);

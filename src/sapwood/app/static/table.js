@@ -18,7 +18,8 @@ function showWhatApplies() {
 }
 
 function replaceParts(page) {
-  const focused = document.activeElement.id, scrolled = form.querySelector(".sheet")?.scrollLeft;
+  const focused = document.activeElement.id;
+  const scrolled = form.querySelector(".sheet")?.scrollLeft;
   for (const part of page.querySelectorAll("[data-part]")) byId(part.id).replaceChildren(...part.childNodes);
   form.querySelector(".sheet")?.scrollTo(scrolled ?? 0, 0);
   byId(focused)?.focus({ preventScroll: true });

@@ -21,19 +21,20 @@ def run(arguments: Namespace, console: Console) -> None:
 
     model = load_model(arguments.model)
     to = arguments.to
-    text = export(model, to, console.lang, dialect=arguments.dialect, table=arguments.table, proba=arguments.proba)
+    content = export(model, to, console.lang, dialect=arguments.dialect, table=arguments.table, proba=arguments.proba)
+    encoded = content.encode() if isinstance(content, str) else content
 
     if out:
         if Path(out).suffix.lower() in _TABLE_SUFFIXES:
             _write_as_table(model, to, out, console.lang)
         else:
-            disk.write_text(out, text)
+            disk.write_bytes(out, encoded)
         console.note(Message("cli.wrote", path=out))
         console.result("", {"format": to, "out": out})
     elif console.json:
-        console.result("", {"format": to, "text": text})
+        console.result("", {"format": to, "text": content})
     else:
-        console.verbatim(text)
+        console.verbatim(encoded)
 
 
 def _write_as_table(model: Model, to: str, path: str, lang: Language) -> None:

@@ -1,0 +1,1 @@
+from tests.cli.fixtures import in_an_empty_folder, shop  # noqa: F401
