@@ -1,7 +1,7 @@
 import polars as pl
 import pytest
 
-from sapwood.data.frames.features import encode_new
+from sapwood.data.encoding.new_rows import encode_new
 from sapwood.describe.detour_summaries import ColumnDetours, DetourCause, FurtherColumns, first_few, merge_summaries
 from sapwood.describe.detours import note_column
 from tests.export import cases

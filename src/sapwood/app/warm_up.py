@@ -15,7 +15,7 @@ import numpy as np
 
 from sapwood.data.bins import FEWEST_ROWS_BINNED
 from sapwood.data.dataset import make_dataset
-from sapwood.data.frames.features import encode_new
+from sapwood.data.encoding.new_rows import encode_new
 from sapwood.kernels.runtime import interpreted
 from sapwood.model.model import Model
 from sapwood.model.prediction import predict

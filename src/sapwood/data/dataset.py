@@ -7,9 +7,10 @@ from typing import Any
 from sapwood.arrays import Array
 from sapwood.columns import Column, Source
 from sapwood.data.bins import Bins, bin_table
-from sapwood.data.frames.features import encode_training
-from sapwood.data.frames.table import open_frame
-from sapwood.data.frames.targets import encode_target, encode_weights
+from sapwood.data.encoding.features import encode_features
+from sapwood.data.encoding.row_roles import encode_weights
+from sapwood.data.encoding.target import encode_target
+from sapwood.data.frames.table import Frame, open_frame
 from sapwood.errors import SapwoodError
 from sapwood.limits import MAX_COLUMNS, MAX_LEVELS, MAX_ROWS, MAX_TREE_ENTRIES
 from sapwood.model.values import Values
@@ -33,6 +34,7 @@ class Dataset:
     def __post_init__(self) -> None:
         if len(self.columns) > MAX_COLUMNS or self.n_rows > MAX_ROWS:
             raise SapwoodError("settings.table_too_large", rows=MAX_ROWS, columns=MAX_COLUMNS)
+
         widest = max(self.columns, key=lambda column: len(column.levels))
         most_levels = min(MAX_LEVELS, MAX_TREE_ENTRIES // self.target.n_statistics // 4)
         if len(widest.levels) > most_levels:
@@ -68,21 +70,32 @@ def make_dataset(
 ) -> Dataset:
     """Encode a table of any library. Ties between classes follow `class_order`, or else the order that `y` declares."""
     frame = open_frame(table)
-    if not frame.n_rows or not frame.n_columns:
-        key = "frames.no_columns" if frame.n_rows else "frames.no_rows"
-        raise SapwoodError(key, shape=(frame.n_rows, frame.n_columns))
-    if names is not None and len(names) != frame.n_columns:
-        raise SapwoodError("frames.name_count", found=len(names), expected=frame.n_columns)
-    names = frame.names if names is None else [str(name) for name in names]
+    _check_not_empty(frame)
+    given_names = frame.names if names is None else _checked_names(names, frame)
+    column_names = given_names or [f"x{number}" for number in range(1, frame.n_columns + 1)]
+
     target, y = encode_target(y, frame.n_rows, class_order)
-    all_names = names or [f"x{j + 1}" for j in range(frame.n_columns)]
-    values, columns, declared = encode_training(frame, all_names, categorical)
+    features = encode_features(frame, column_names, categorical)
     return Dataset(
-        values=values,
-        columns=columns,
+        values=features.values,
+        columns=features.columns,
         target=target,
         y=y,
         weights=encode_weights(weights, frame.n_rows),
-        named_columns=names is not None,
-        declared_columns=declared,
+        named_columns=given_names is not None,
+        declared_columns=features.declared,
     )
+
+
+def _check_not_empty(frame: Frame) -> None:
+    shape = (frame.n_rows, frame.n_columns)
+    if not frame.n_rows:
+        raise SapwoodError("frames.no_rows", shape=shape)
+    if not frame.n_columns:
+        raise SapwoodError("frames.no_columns", shape=shape)
+
+
+def _checked_names(names: Sequence[str], frame: Frame) -> list[str]:
+    if len(names) != frame.n_columns:
+        raise SapwoodError("frames.name_count", found=len(names), expected=frame.n_columns)
+    return [str(name) for name in names]

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import polars as pl
 
-from sapwood.data.frames.features import encode_new
+from sapwood.data.encoding.new_rows import encode_new
 from sapwood.describe.conditions import Path, condition_text, join_conditions, path_to
 from sapwood.describe.sentence_column import sentence_column
 from sapwood.language import Language, say

@@ -12,7 +12,7 @@ from sklearn.exceptions import DataConversionWarning, NotFittedError
 
 from sapwood.arrays import Array
 from sapwood.data.dataset import Dataset
-from sapwood.data.frames.features import as_matrix, encode_new
+from sapwood.data.encoding.new_rows import as_matrix, encode_new
 from sapwood.data.frames.table import open_frame
 from sapwood.errors import SapwoodError
 from sapwood.language import choose_language

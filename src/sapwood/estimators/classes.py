@@ -9,7 +9,7 @@ from sklearn.base import ClassifierMixin
 from sapwood.arrays import Array
 from sapwood.columns import Level
 from sapwood.data.dataset import Dataset, make_dataset
-from sapwood.data.frames.targets import encode_weights
+from sapwood.data.encoding.row_roles import encode_weights
 from sapwood.estimators.base import TreeEstimator
 from sapwood.model.model import Model
 from sapwood.targets.classes.statistics import class_statistics

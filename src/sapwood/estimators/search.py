@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from sapwood import disk
 from sapwood.data.dataset import Dataset
-from sapwood.data.frames.targets import encode_groups, encode_times
+from sapwood.data.encoding.row_roles import encode_groups, encode_times
 from sapwood.errors import SapwoodError
 from sapwood.estimators.base import TreeEstimator
 from sapwood.estimators.single_tree import SingleTreeEstimator

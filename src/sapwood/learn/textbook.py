@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sapwood.columns import Column, Kind, Level
-from sapwood.data.frames.series import code_objects, seconds
+from sapwood.data.frames.objects import code_objects, seconds
 from sapwood.errors import SapwoodError, suggestion
 from sapwood.limits import MAX_TREE_ENTRIES
 from sapwood.model.model import Model

@@ -10,8 +10,8 @@ import numpy as np
 import polars as pl
 
 from sapwood.columns import Level
+from sapwood.data.encoding.new_rows import encode_new
 from sapwood.data.files import NewTable, ReadOptions, TableWriter, append_columns, read_new
-from sapwood.data.frames.features import encode_new
 from sapwood.describe.detour_summaries import DetourSummary, merge_summaries
 from sapwood.describe.detours import note_column
 from sapwood.describe.explanations import reason_columns

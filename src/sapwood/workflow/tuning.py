@@ -9,8 +9,8 @@ from typing import Any
 from sapwood import disk
 from sapwood.columns import Level
 from sapwood.data.dataset import Dataset
+from sapwood.data.encoding.row_roles import encode_groups, encode_times
 from sapwood.data.files import TrainingTable, fits_a_sheet, read_new, write_table
-from sapwood.data.frames.targets import encode_groups, encode_times
 from sapwood.language import Message
 from sapwood.model.file.writing import save_model
 from sapwood.model.model import Model

@@ -7,8 +7,8 @@ from sapwood.app.classes import count_classes
 from sapwood.app.forms.reading import check_single_uses, chosen_roles, columns_set_to, read_options, target_name
 from sapwood.app.stored import Form, StoredTable
 from sapwood.columns import Level
+from sapwood.data.encoding.target import encode_target
 from sapwood.data.files import Reading, ReadOptions, Roles, inspect_table, read_training
-from sapwood.data.frames.targets import encode_target
 from sapwood.errors import SapwoodError
 from sapwood.language import Message
 from sapwood.targets.target import Target

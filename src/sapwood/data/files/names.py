@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from sapwood.data.files.words import PADDING, fold
+from sapwood.data.words import PADDING, fold
 
 _LINE_BREAK = re.compile(r"\s*[\r\n]\s*")
 

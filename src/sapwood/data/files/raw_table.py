@@ -11,7 +11,7 @@ from sapwood import limits
 from sapwood.data.files.content import FileContent
 from sapwood.data.files.names import unique_names
 from sapwood.data.files.options import ModelHints, ReadOptions
-from sapwood.data.files.words import shorten
+from sapwood.data.words import shorten
 from sapwood.errors import SapwoodError
 from sapwood.language import Message
 

@@ -1,1 +1,1 @@
-"""Turns the tables that Python users hold (pandas, Polars, Arrow, NumPy, lists) into what trees read."""
+"""Taking apart the tables that Python users hold (pandas, Polars, Arrow, NumPy, lists) into typed columns."""

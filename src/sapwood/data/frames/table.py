@@ -1,4 +1,4 @@
-"""Takes a table of any library apart into columns."""
+"""Taking a table of any library apart into columns."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 
 from sapwood.arrays import Array
+from sapwood.data.frames.arrays import NUMBER_KINDS
+from sapwood.data.frames.libraries import as_polars_frame, is_pandas_frame
 from sapwood.errors import SapwoodError
 
 _MOST_CELLS_COPIED = 400_000
@@ -19,71 +21,103 @@ class Frame:
     n_columns: int
     names: Sequence[str] | None
     column: Callable[[int], Any]
+    """Gives the column at a position, in a form that `read_series` takes."""
     matrix: Array | None = None
     """The whole table, where it is one array of numbers."""
 
 
 def open_frame(table: Any) -> Frame:
-    library = type(table).__module__.partition(".")[0]
-    if library == "scipy":
-        raise SapwoodError("frames.sparse")
-    if isinstance(table, Mapping):
-        is_one_row = all(np.ndim(value) == 0 for value in table.values())
-        return _from_columns([[value] if is_one_row else value for value in table.values()], list(table))
+    if isinstance(table, np.ndarray):
+        return _from_array(table)
     if isinstance(table, list | tuple):
         return _from_rows(table)
-    if library == "polars" and hasattr(table, "collect"):
-        table = table.collect()
-    if library == "pandas" and table.ndim == 2:
+    # One of SciPy's sparse matrices is a dict. Asking the type keeps a column called "toarray" out of it.
+    if hasattr(type(table), "toarray"):
+        raise SapwoodError("frames.sparse")
+    if isinstance(table, Mapping):
+        return _from_mapping(table)
+    if is_pandas_frame(table):
         return _from_pandas(table)
-    if library == "polars" and hasattr(table, "columns"):
-        return Frame(table.height, table.width, table.columns, table.to_series)
-    if hasattr(table, "__arrow_c_stream__") and hasattr(table, "schema"):
-        import polars as pl
 
-        return open_frame(pl.DataFrame(table))
-    if isinstance(table, np.ma.MaskedArray):
-        table = np.where(np.ma.getmaskarray(table), np.nan if table.dtype.kind in "iuf" else None, table.data)  # type: ignore[arg-type]
-    array = np.asarray(table)
-    if array.ndim == 1 and array.dtype.names:
-        return _from_columns([array[name] for name in array.dtype.names], array.dtype.names)
+    polars = as_polars_frame(table)
+    if polars is not None:
+        return Frame(n_rows=polars.height, n_columns=polars.width, names=polars.columns, column=polars.to_series)
+    return _from_array(np.asarray(table))
+
+
+def _from_array(array: Array) -> Frame:
+    if isinstance(array, np.ma.MaskedArray):
+        blank: Any = np.nan if array.dtype.kind in NUMBER_KINDS else None
+        array = np.where(np.ma.getmaskarray(array), blank, array.data)
+    array = np.asarray(array)
+
+    fields = array.dtype.names
+    if array.ndim == 1 and fields:
+        return _from_columns([array[field] for field in fields], fields)
     if array.ndim != 2:
         raise SapwoodError("frames.not_a_table", shape=array.shape)
-    return Frame(len(array), array.shape[1], None, lambda j: array[:, j], array if array.dtype.kind in "iuf" else None)
+    return _from_matrix(array, names=None)
+
+
+def _from_matrix(matrix: Array, names: Sequence[str] | None) -> Frame:
+    n_rows, n_columns = matrix.shape
+    return Frame(
+        n_rows=n_rows,
+        n_columns=n_columns,
+        names=names,
+        column=lambda position: matrix[:, position],
+        matrix=matrix if matrix.dtype.kind in NUMBER_KINDS else None,
+    )
 
 
 def _from_pandas(table: Any) -> Frame:
-    """pandas takes longer to hand out each column of a small table than to copy them all."""
-    (n_rows, n_columns), names = table.shape, _names(table.columns.tolist())
-    if table.size <= _MOST_CELLS_COPIED and all(
-        isinstance(each, np.dtype) and each.kind == "f" for each in table.dtypes
-    ):
-        matrix = table.to_numpy()
-        return Frame(n_rows, n_columns, names, lambda j: matrix[:, j], matrix)
-    return Frame(n_rows, n_columns, names, lambda j: table.iloc[:, j])
+    """Columns are taken by position, since their names may repeat, which a Narwhals frame refuses."""
+    names = _text_names(table.columns.tolist())
+    # pandas takes longer to hand out each column of a small table than to copy them all.
+    if table.size <= _MOST_CELLS_COPIED and all(map(_is_numpy_float, table.dtypes)):
+        return _from_matrix(table.to_numpy(), names)
+    n_rows, n_columns = table.shape
+    return Frame(n_rows=n_rows, n_columns=n_columns, names=names, column=lambda position: table.iloc[:, position])
+
+
+def _is_numpy_float(dtype: Any) -> bool:
+    return isinstance(dtype, np.dtype) and dtype.kind == "f"
+
+
+def _from_mapping(table: Mapping[Any, Any]) -> Frame:
+    columns = list(table.values())
+    is_one_row = all(np.ndim(column) == 0 for column in columns)
+    if is_one_row:
+        columns = [[value] for value in columns]
+    return _from_columns(columns, list(table))
 
 
 def _from_rows(rows: Sequence[Any]) -> Frame:
-    if len(rows) and isinstance(rows[0], Mapping):
+    if rows and isinstance(rows[0], Mapping):
         names = list(dict.fromkeys(name for row in rows for name in row))
-        return _from_columns([[row.get(name) for row in rows] for name in names], names)
-    if not len(rows) or isinstance(rows[0], str) or not hasattr(rows[0], "__len__"):
+        columns = [[row.get(name) for row in rows] for name in names]
+        return _from_columns(columns, names)
+    if not rows or isinstance(rows[0], str) or not hasattr(rows[0], "__len__"):
         raise SapwoodError("frames.not_a_table", shape=(len(rows),))
+
     width = len(rows[0])
     if set(map(len, rows)) != {width}:
-        row = next(i for i, row in enumerate(rows) if len(row) != width)
-        raise SapwoodError("frames.ragged", row=row, found=len(rows[row]), expected=width)
+        ragged = next(index for index, row in enumerate(rows) if len(row) != width)
+        raise SapwoodError("frames.ragged", row=ragged, found=len(rows[ragged]), expected=width)
     cells = list(chain.from_iterable(rows))
-    return Frame(len(rows), width, None, lambda j: cells[j::width])
+    return Frame(n_rows=len(rows), n_columns=width, names=None, column=lambda position: cells[position::width])
 
 
 def _from_columns(columns: Sequence[Any], names: Sequence[Any]) -> Frame:
     lengths = sorted({len(column) for column in columns})
     if len(lengths) > 1:
         raise SapwoodError("frames.uneven_columns", lengths=lengths)
-    return Frame(lengths[0] if lengths else 0, len(columns), _names(names), columns.__getitem__)
+    n_rows = lengths[0] if lengths else 0
+    return Frame(n_rows=n_rows, n_columns=len(columns), names=_text_names(names), column=columns.__getitem__)
 
 
-def _names(names: Sequence[Any]) -> list[str] | None:
+def _text_names(names: Sequence[Any]) -> list[str] | None:
     """pandas numbers the columns of a table that has no names."""
-    return [str(name) for name in names] if any(isinstance(name, str) for name in names) else None
+    if not any(isinstance(name, str) for name in names):
+        return None
+    return [str(name) for name in names]

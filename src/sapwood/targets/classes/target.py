@@ -7,12 +7,11 @@ import numpy as np
 
 from sapwood.arrays import Array
 from sapwood.columns import Column, Level
-from sapwood.errors import SapwoodError
 from sapwood.language import Message, abridged
-from sapwood.limits import MAX_CLASSES
 from sapwood.options.by_class import order_of_classes
 from sapwood.options.table import Settings
 from sapwood.series import Coded, sort_levels
+from sapwood.targets.classes.checks import check_class_count, check_labels
 from sapwood.targets.classes.statistics import ClassStatistics, class_statistics, cost_factors, first_best
 from sapwood.targets.classes.summary import ClassSummary
 from sapwood.targets.statistics import NodeStatistics
@@ -36,12 +35,7 @@ class Classes(Target):
     @classmethod
     def encode(cls, name: str, coded: Coded, class_order: Any = None) -> tuple[Self, Array]:
         """Return the target and `y`. Ties follow `class_order`, or else the order that the column declares."""
-        if coded.codes.min() < 0:
-            unlabelled = coded.codes < 0
-            raise SapwoodError("frames.unlabelled", count=int(unlabelled.sum()), row=int(unlabelled.argmax()))
-        if any(isinstance(level, float) and not level.is_integer() for level in coded.levels):
-            raise SapwoodError("frames.continuous_target", column=name)
-
+        check_labels(name, coded)
         used = sort_levels(coded, drop_unused=coded.declared or coded.levels == [False, True])
         classes = tuple(used.levels)
         check_class_count(name, len(classes))
@@ -180,8 +174,3 @@ class Classes(Target):
         group_of_key = is_present.cumsum(dtype=np.int32) - 1
         group_places, group_classes = np.divmod(np.flatnonzero(is_present), n_classes)
         return RowGroups(group_of_row=group_of_key.take(keys), places=group_places, y=group_classes)
-
-
-def check_class_count(target: str, n_classes: int) -> None:
-    if n_classes > MAX_CLASSES:
-        raise SapwoodError("settings.many_classes", column=target, count=n_classes, limit=MAX_CLASSES)

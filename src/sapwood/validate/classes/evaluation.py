@@ -9,8 +9,8 @@ import numpy as np
 
 from sapwood.arrays import Array
 from sapwood.columns import Column, Level
-from sapwood.data.frames.features import level_places
-from sapwood.data.frames.targets import encode_target
+from sapwood.data.encoding.target import encode_target
+from sapwood.data.levels import level_places
 from sapwood.model.model import Model
 from sapwood.model.prediction import Predictions
 from sapwood.targets.classes.target import Classes, check_class_count

@@ -10,7 +10,7 @@ from sapwood.data.files.content import FileContent
 from sapwood.data.files.formats.text.encodings import as_utf8, detect_encoding, encoding_error
 from sapwood.data.files.options import ModelHints, ReadOptions
 from sapwood.data.files.raw_table import LINE, RawTable, working_name
-from sapwood.data.files.words import shorten
+from sapwood.data.words import shorten
 from sapwood.errors import SapwoodError
 
 _SIGNATURE = re.compile(rb"(\xef\xbb\xbf)?(\s*+%[^\r\n]*+)*+\s*+@relation\s", re.IGNORECASE)

@@ -18,7 +18,7 @@ from sapwood.data.files.layout.free_form import FreeFormTable
 from sapwood.data.files.options import ModelHints, ReadOptions
 from sapwood.data.files.raw_table import LINE, Row, working_names
 from sapwood.data.files.values.plain_numbers import plain_numbers, plain_type
-from sapwood.data.files.words import is_blank
+from sapwood.data.words import is_blank
 from sapwood.errors import SapwoodError
 
 _CELLS_PER_SLOW_BATCH = 500_000

@@ -8,7 +8,7 @@ import polars as pl
 from sapwood.data.files.content import FileContent
 from sapwood.data.files.options import ModelHints, ReadOptions
 from sapwood.data.files.raw_table import RawTable, line_numbers, working_name, working_names
-from sapwood.data.files.words import shorten
+from sapwood.data.words import shorten
 from sapwood.errors import SapwoodError
 
 BATCH_CELLS = 2_500_000

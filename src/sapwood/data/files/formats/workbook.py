@@ -19,7 +19,7 @@ from sapwood.data.files.layout.free_form import FreeFormTable
 from sapwood.data.files.names import fold_name, match_names
 from sapwood.data.files.options import ModelHints, ReadOptions
 from sapwood.data.files.raw_table import Row, line_numbers, working_name
-from sapwood.data.files.words import shorten
+from sapwood.data.words import shorten
 from sapwood.errors import SapwoodError, suggestion
 from sapwood.language import Message
 

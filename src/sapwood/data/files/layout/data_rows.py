@@ -7,7 +7,7 @@ import polars as pl
 from sapwood.data.files.layout.cells import is_value
 from sapwood.data.files.layout.footers import MOST_FOOTER_ROWS, SUBTOTALS, footer_start
 from sapwood.data.files.raw_table import LINE, RawTable, Row, working_names
-from sapwood.data.files.words import PADDING
+from sapwood.data.words import PADDING
 from sapwood.language import Message, abridged
 
 

@@ -8,7 +8,7 @@ from itertools import zip_longest
 from sapwood.data.files.layout.cells import count_filled, is_value
 from sapwood.data.files.options import ModelHints, ReadOptions
 from sapwood.data.files.raw_table import Row
-from sapwood.data.files.words import PADDING, fold, is_missing_word
+from sapwood.data.words import PADDING, fold, is_missing_word
 
 HEAD_ROWS = 200
 """How many rows, blank ones aside, the layout is judged by."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from sapwood.data.files.layout.cells import is_value
 from sapwood.data.files.raw_table import Row
-from sapwood.data.files.words import fold, is_missing_word
+from sapwood.data.words import fold, is_missing_word
 
 MOST_FOOTER_ROWS = 10
 SUBTOTALS = [first + gap + last for first in "小合总總" for gap in ("", " ", "  ", "\u3000") for last in "计計"]

@@ -8,7 +8,7 @@ import polars as pl
 from sapwood.data.files.layout.data_rows import RowFilter, cells_equal
 from sapwood.data.files.layout.start import TableStart, find_start
 from sapwood.data.files.raw_table import LINE, RawTable, Row, working_names
-from sapwood.data.files.words import is_blank
+from sapwood.data.words import is_blank
 from sapwood.errors import SapwoodError
 from sapwood.language import Message
 

@@ -7,7 +7,7 @@ from itertools import zip_longest
 from sapwood.data.files.layout.cells import is_unit
 from sapwood.data.files.layout.first_rows import FirstRows
 from sapwood.data.files.raw_table import Row
-from sapwood.data.files.words import fold, is_blank, is_missing_word
+from sapwood.data.words import fold, is_blank, is_missing_word
 
 
 def is_second_header(first: FirstRows, index: int) -> bool:

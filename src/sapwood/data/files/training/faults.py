@@ -6,10 +6,9 @@ from sapwood import limits
 from sapwood.data.files.training.features import FeatureChoice
 from sapwood.data.files.training.typed_table import TypedTable
 from sapwood.data.files.values.numbers import CODE, read_numbers
-from sapwood.data.files.words import MISSING_AMONG_NUMBERS
+from sapwood.data.words import MISSING_AMONG_NUMBERS
 from sapwood.language import Message
-
-_FEW_CLASSES = 20
+from sapwood.targets.classes.checks import are_too_many_classes, looks_like_identifier, looks_like_measurement
 
 
 def find_faults(table: TypedTable, choice: FeatureChoice) -> list[Message]:
@@ -49,40 +48,34 @@ def _has_too_many_levels(table: TypedTable, position: int) -> bool:
 
 def _target_fault(table: TypedTable) -> Message | None:
     """Return why the target cannot be classes. Being declared categorical settles all but the limit."""
+    file = table.raw.name
+    name = table.target.name
     values = table.target.values
-    rows = values.len() - values.null_count()
-    if not rows:
-        return Message("tables.no_labels", file=table.raw.name, column=table.target.name)
+    n_rows = values.len() - values.null_count()
+    if not n_rows:
+        return Message("tables.no_labels", file=file, column=name)
+
     distinct = values.unique().drop_nulls()
-    about = {"file": table.raw.name, "column": table.target.name, "count": distinct.len(), "rows": rows}
-    if table.roles.target not in table.roles.categorical and values.dtype not in (pl.Enum, pl.Boolean):
+    about = {"file": file, "column": name, "count": distinct.len(), "rows": n_rows}
+    is_declared = table.roles.target in table.roles.categorical or values.dtype in (pl.Enum, pl.Boolean)
+    if not is_declared:
         numbers = _as_numbers(distinct)
-        if numbers is not None and _is_measurement(numbers, rows):
+        if numbers is not None and looks_like_measurement(numbers.cast(pl.Float64).to_list(), n_rows):
             return Message("tables.target_is_measure", **about)
-        if distinct.len() > max(_FEW_CLASSES, 0.9 * rows):
+        if looks_like_identifier(distinct.len(), n_rows):
             return Message("tables.target_is_identifier", **about)
-    if distinct.len() > limits.MAX_CLASSES:
+    if are_too_many_classes(distinct.len()):
         return Message("tables.too_many_classes", **about, limit=limits.MAX_CLASSES)
     return None
 
 
-def _as_numbers(distinct: pl.Series) -> pl.Series | None:
-    if distinct.dtype != pl.String:
-        return distinct.cast(pl.Float64)
-    if distinct.len() < 4 or not distinct.str.contains(r"\d").any() or distinct.str.contains(CODE).any():
+def _as_numbers(labels: pl.Series) -> pl.Series | None:
+    """Return distinct labels as numbers, if nearly all are and none is a code."""
+    if labels.dtype != pl.String:
+        return labels
+    if labels.len() < 4 or not labels.str.contains(r"\d").any() or labels.str.contains(CODE).any():
         return None
-    distinct = distinct.filter(~distinct.str.to_lowercase().is_in(list(MISSING_AMONG_NUMBERS)))
-    numbers = read_numbers(distinct, None, ".", True).values.drop_nulls()
-    return numbers.cast(pl.Float64) if numbers.len() >= 0.9 * distinct.len() else None
 
-
-def _is_measurement(numbers: pl.Series, rows: int) -> bool:
-    count = numbers.len()
-    if (numbers != numbers.round()).any():
-        # Grades in half steps are classes, provided that they recur.
-        return count > _FEW_CLASSES or (count > 3 and count > rows / 2)
-    if count <= _FEW_CLASSES:
-        return count >= 10 and count > 0.9 * rows
-    ordered = numbers.sort()
-    numbered_in_turn = ordered[-1] - ordered[0] < 1.2 * count
-    return count > rows / (2 if numbered_in_turn else 10)
+    present = labels.filter(~labels.str.to_lowercase().is_in(list(MISSING_AMONG_NUMBERS)))
+    numbers = read_numbers(present, given=None, likely=".", points_are_decimal=True).values.drop_nulls()
+    return numbers if numbers.len() >= 0.9 * present.len() else None

@@ -3,7 +3,7 @@
 import re
 
 from sapwood.data.files.raw_table import RawTable
-from sapwood.data.files.words import is_blank
+from sapwood.data.words import is_blank
 
 _WIDEST_SIDE_TABLE = 10
 _REMARKS = re.compile(r"(?i)(remarks?|notes?|comments?|memo|备注|備註|备注说明|说明|注释|附注)[ \d]*")

@@ -15,7 +15,7 @@ from sapwood.data.files.training.roles import RolePositions
 from sapwood.data.files.training.typed_table import TypedTable
 from sapwood.data.files.values.columns import TypedColumn
 from sapwood.data.files.values.native import as_text
-from sapwood.data.files.words import shorten
+from sapwood.data.words import shorten
 from sapwood.language import Message
 
 Role = Literal["target", "feature", "weight", "group", "time", "ignored"]

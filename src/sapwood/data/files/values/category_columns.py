@@ -6,7 +6,7 @@ from sapwood.data.files.values.columns import RawColumn, TypedColumn
 from sapwood.data.files.values.distinct import DistinctValues
 from sapwood.data.files.values.native import as_text, clean_native
 from sapwood.data.files.values.spellings import merge_spellings
-from sapwood.data.files.words import shorten
+from sapwood.data.words import shorten
 from sapwood.language import Message
 
 _MOST_LEVELS_COMPARED = 50_000

@@ -12,7 +12,7 @@ from sapwood.data.files.values.dates import read_hours
 from sapwood.data.files.values.distinct import DistinctValues
 from sapwood.data.files.values.native import clean_native
 from sapwood.data.files.values.numbers import HOURS, SCALES, is_currency
-from sapwood.data.files.values.spellings import Levels
+from sapwood.data.levels import SpeltLevels
 from sapwood.language import Message
 
 _TRUTHS = {"true": 1.0, "false": 0.0}
@@ -32,7 +32,7 @@ class ColumnConverter:
     def convert(self, values: pl.Series, lines: pl.Series) -> pl.Series:
         values = clean_native(values, self._conventions.missing)
         batch = RawColumn(name=self.column.name, values=values, lines=lines, conventions=self._conventions)
-        if self.column.kind == "category":
+        if self.column.is_coded:
             return self._categories(DistinctValues(batch))
         if self.column.kind == "number" and self._unit == HOURS:
             return _hours(DistinctValues(batch))
@@ -93,8 +93,8 @@ class ColumnConverter:
         return distinct.spread(dates.values)
 
     @cached_property
-    def _levels(self) -> Levels:
-        return Levels(self.column.levels)
+    def _levels(self) -> SpeltLevels:
+        return SpeltLevels(self.column)
 
     def _categories(self, distinct: DistinctValues) -> pl.Series:
         found = list(map(self._find_level, distinct.typed.to_list(), distinct.text.to_list()))

@@ -8,7 +8,7 @@ from sapwood.data.files.values.distinct import DistinctValues, missing_words_not
 from sapwood.data.files.values.native import clean_native
 from sapwood.data.files.values.numbers import CODE, HOURS, SCALES, ParsedNumbers, is_common_unit, is_currency
 from sapwood.data.files.values.strays import are_measurements, column_with_strays, refused_column
-from sapwood.data.files.words import is_missing_word
+from sapwood.data.words import is_missing_word
 from sapwood.language import Message
 
 _TOO_LONG_FOR_AN_AMOUNT = "^[0-9]{19}"

@@ -6,7 +6,7 @@ from sapwood.data.files.values.category_columns import category_column
 from sapwood.data.files.values.columns import TypedColumn
 from sapwood.data.files.values.distinct import DistinctValues
 from sapwood.data.files.values.identifiers import is_identifier_name
-from sapwood.data.files.words import shorten
+from sapwood.data.words import shorten
 from sapwood.language import Message
 
 _FEW_VALUES = 10

@@ -8,7 +8,7 @@ from itertools import islice
 from sapwood.data.files.layout.first_rows import HEAD_ROWS
 from sapwood.data.files.names import fold_name
 from sapwood.data.files.options import ModelHints
-from sapwood.data.files.words import PADDING, is_blank
+from sapwood.data.words import PADDING, is_blank
 
 SPACES = " "
 """Stands for any run of spaces and tabs."""

@@ -20,6 +20,7 @@ MISSING_AMONG_NUMBERS = frozenset(
 """In lower case. Among text these are real values: NA is North America."""
 
 _LONGEST_QUOTE = 40
+_GENOTYPE = re.compile(r"(?:([a-z])[/ ]?\1 ?)+")
 _UNMEANT = re.compile(r"(?<=\d)\.0+$|(?<=[^\W\d])[.。]$|(?<=[一-鿿]) (?=[一-鿿])")
 
 
@@ -31,6 +32,11 @@ def tidy(text: str) -> str:
 
 def fold(text: str) -> str:
     return tidy(text).casefold()
+
+
+def is_genotype(folded: str) -> bool:
+    """Return whether a value may be the likes of AA or Aa, in which case matters."""
+    return _GENOTYPE.fullmatch(folded) is not None
 
 
 def is_blank(cell: str) -> bool:
