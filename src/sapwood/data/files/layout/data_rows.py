@@ -16,17 +16,17 @@ class RowFilter:
 
     def __init__(self, table: RawTable) -> None:
         self._table = table
-        self._n_columns = len(table.header)
+        self.n_columns = len(table.header)
         self._header = [cell.strip(PADDING) for cell in table.header]
         # A row that reads like the header must be one, which is not so of `0,1,2` or of a single word.
-        self._header_may_recur = table.has_header and self._n_columns > 1 and not all(map(is_value, table.header))
+        self._header_may_recur = table.has_header and self.n_columns > 1 and not all(map(is_value, table.header))
         self.n_blank = 0
         self._n_headers = 0
         self._total_lines: list[int] = []
 
     def data_rows(self, batches: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
         """Yield at least one batch."""
-        schema = dict.fromkeys(working_names(self._n_columns), pl.String) | {LINE: pl.UInt32}
+        schema = dict.fromkeys(working_names(self.n_columns), pl.String) | {LINE: pl.UInt32}
         # One batch is held back, since only the last may end in a footer.
         held = pl.DataFrame(schema=schema)
         for frame in map(self._without_interruptions, batches):
@@ -48,10 +48,10 @@ class RowFilter:
 
     def _without_interruptions(self, frame: pl.DataFrame) -> pl.DataFrame:
         # In a table of one column, a blank line is how a missing value is written.
-        if self._n_columns == 1:
+        if self.n_columns == 1:
             return frame
 
-        filled = _without_rows(frame, [""] * self._n_columns)
+        filled = _without_rows(frame, [""] * self.n_columns)
         self.n_blank += frame.height - filled.height
         data = _without_rows(filled, self._header) if self._header_may_recur else filled
         self._n_headers += filled.height - data.height
@@ -68,7 +68,7 @@ class RowFilter:
         return frame.filter(~subtotals)
 
     def _without_footer(self, frame: pl.DataFrame) -> pl.DataFrame:
-        if self._n_columns == 1:
+        if self.n_columns == 1:
             filled = frame.to_series().is_not_null().arg_true()
             return frame.head(filled[-1] + 1 if filled.len() else 0)
 
