@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from sapwood.cli.grammar import COMMANDS, OUTPUT
+from sapwood.cli.grammar import COMMANDS, argument_groups
 from tests.cli.running import succeed
 
 PROJECT = Path(__file__).parents[1]
@@ -42,6 +42,6 @@ def test_links_lead_somewhere(page):
 
 def test_every_option_is_in_the_reference():
     reference = (PROJECT / "docs" / "commands.md").read_text("utf-8")
-    groups = [OUTPUT, *(options for command in COMMANDS.values() for options in command.values())]
+    groups = [group for command in COMMANDS for group in argument_groups(command).values()]
     options = {name for group in groups for name in group if name.startswith("--")}
     assert {name for name in options if not re.search(rf"{name}(?![\w-])|--no-{name[2:]}", reference)} == set()

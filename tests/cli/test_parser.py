@@ -1,7 +1,6 @@
 import pytest
 
 from sapwood.cli.arguments import tree_options
-from sapwood.cli.grammar import flag_of
 from sapwood.cli.parser import parse
 from sapwood.options.table import OPTIONS
 from tests.cli.running import sapwood, succeed
@@ -10,7 +9,7 @@ from tests.cli.running import sapwood, succeed
 @pytest.mark.parametrize("command", ["tune", "fit"])
 def test_the_help_lists_the_table_of_options_in_its_order(command):
     text = succeed(command, "--help").out
-    places = [text.index(f"\n  {flag_of(name)}") for name in OPTIONS]
+    places = [text.index("\n  --" + name.replace("_", "-")) for name in OPTIONS]
     assert places == sorted(places)
 
 

@@ -25,7 +25,7 @@ def folder(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("words", "unwanted"),
     [
-        (["--help"], {"numpy", "polars", "matplotlib", "rich"}),
+        (["--help"], {"msgspec", "numpy", "polars", "matplotlib", "rich"}),
         (["tune", "--help"], {"numpy", "polars", "matplotlib", "rich"}),
         (["show", "model.json", "--working"], {"polars", "matplotlib"}),
         (["export", "model.json", "--to", "sql"], {"polars", "matplotlib"}),

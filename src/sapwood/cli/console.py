@@ -3,8 +3,6 @@
 import sys
 from typing import Any, Self
 
-import msgspec
-
 from sapwood.cli.progress_bar import ProgressBar
 from sapwood.kernels.runtime import compile_listeners
 from sapwood.language import Language, Message, say
@@ -35,6 +33,8 @@ class Console:
         """Print `text` for a person or, under --json, `data` for a program."""
         self.progress.close()
         if self.json:
+            import msgspec
+
             encoded = msgspec.json.encode({"notes": self._notes} | data)
             self.verbatim(msgspec.json.format(encoded) + b"\n")
         elif text:

@@ -7,8 +7,6 @@ from typing import Any
 
 from sapwood.language import LANGUAGES
 from sapwood.options import parsing
-from sapwood.options.kinds import Amounts, Switch
-from sapwood.options.table import OPTIONS, Option
 
 
 @dataclass(frozen=True)
@@ -44,16 +42,11 @@ _OUT_FILE = Argument("FILE", has_own_help=True)
 _REQUIRED_OUT_FILE = Argument("FILE", required=True, has_own_help=True)
 
 
-def flag_of(name: str) -> str:
-    return "--" + name.replace("_", "-")
-
-
-def _tree_argument(option: Option) -> Argument:
-    if isinstance(option.kind, Switch):
-        return _SWITCH
-    if isinstance(option.kind, Amounts):
-        return Argument(option.kind.metavar, option.read, action="append")
-    return Argument(option.kind.metavar, option.read)
+@dataclass(frozen=True)
+class Command:
+    own: ArgumentGroup
+    shared: Sequence[str] = ()
+    """The titles of the groups that it has in common with other commands."""
 
 
 _FILE: ArgumentGroup = {
@@ -73,11 +66,6 @@ _COLUMNS: ArgumentGroup = {
     "--categorical": _NAMES,
     "--weight": _COLUMN,
 }
-_TREE: ArgumentGroup = {
-    "--algorithm": Argument("NAME", str.lower, default="cart"),
-    **{flag_of(name): _tree_argument(option) for name, option in OPTIONS.items()},
-    "--class-order": _NAMES,
-}
 _SEARCH: ArgumentGroup = {
     "--folds": _COUNT,
     "--repeats": _COUNT,
@@ -90,17 +78,15 @@ _SEARCH: ArgumentGroup = {
     "--seed": Argument("N", int, default=0),
     "--cluster": Argument("ADDRESS"),
 }
-
-OUTPUT: ArgumentGroup = {
+_OUTPUT: ArgumentGroup = {
     "--json": _FLAG,
     "--lang": Argument(choices=LANGUAGES),
     "--quiet": _FLAG,
 }
-"""Every command has these too."""
 
-COMMANDS: dict[str, dict[str, ArgumentGroup]] = {
-    "tune": {
-        "own": {
+COMMANDS = {
+    "tune": Command(
+        own={
             "data": Argument("DATA", default="example:iris"),
             "--predict": Argument("NEW"),
             "--predict-sheet": _SHEET,
@@ -109,23 +95,18 @@ COMMANDS: dict[str, dict[str, ArgumentGroup]] = {
             "--out-of-fold": _FLAG,
             "--jobs": _COUNT,
         },
-        "columns": _COLUMNS,
-        "tree": _TREE,
-        "search": _SEARCH,
-        "file": _FILE,
-    },
-    "fit": {
-        "own": {
+        shared=("columns", "tree", "search", "file"),
+    ),
+    "fit": Command(
+        own={
             "data": _DATA,
             "--out": _REQUIRED_OUT_FILE,
             "--jobs": _COUNT,
         },
-        "columns": _COLUMNS,
-        "tree": _TREE,
-        "file": _FILE,
-    },
-    "predict": {
-        "own": {
+        shared=("columns", "tree", "file"),
+    ),
+    "predict": Command(
+        own={
             "model": _MODEL,
             "data": _DATA,
             "--out": _OUT_FILE,
@@ -133,10 +114,10 @@ COMMANDS: dict[str, dict[str, ArgumentGroup]] = {
             "--explain": _FLAG,
             "--jobs": _COUNT,
         },
-        "file": _FILE,
-    },
-    "evaluate": {
-        "own": {
+        shared=("file",),
+    ),
+    "evaluate": Command(
+        own={
             "model": _MODEL,
             "data": _DATA,
             "--target": _COLUMN,
@@ -144,17 +125,17 @@ COMMANDS: dict[str, dict[str, ArgumentGroup]] = {
             "--pictures": _PICTURES,
             "--jobs": _COUNT,
         },
-        "file": _FILE,
-    },
-    "show": {
-        "own": {
+        shared=("file",),
+    ),
+    "show": Command(
+        own={
             "model": _MODEL,
             "--working": _FLAG,
             "--view": _FLAG,
         },
-    },
-    "plot": {
-        "own": {
+    ),
+    "plot": Command(
+        own={
             "model": _MODEL,
             "--out": _REQUIRED_OUT_FILE,
             "--max-depth": Argument("N", int, has_own_help=True),
@@ -162,9 +143,9 @@ COMMANDS: dict[str, dict[str, ArgumentGroup]] = {
             "--row": Argument("N", int, default=1),
             "--importance": _FLAG,
         },
-    },
-    "export": {
-        "own": {
+    ),
+    "export": Command(
+        own={
             "model": _MODEL,
             "--to": Argument("FORMAT", str.lower, required=True),
             "--out": _OUT_FILE,
@@ -172,19 +153,46 @@ COMMANDS: dict[str, dict[str, ArgumentGroup]] = {
             "--table": _NAME,
             "--proba": _FLAG,
         },
-    },
-    "inspect": {
-        "own": {"data": _DATA},
-        "columns": _COLUMNS,
-        "file": _FILE,
-    },
-    "app": {
-        "own": {
+    ),
+    "inspect": Command(
+        own={"data": _DATA},
+        shared=("columns", "file"),
+    ),
+    "app": Command(
+        own={
             "--port": _COUNT,
             "--no-browser": _FLAG,
             "--out": _OUT_FOLDER,
             "--jobs": _COUNT,
         },
-    },
+    ),
 }
-"""Each is a module of `commands`. The catalogue titles its groups as `help.group_<title>`."""
+"""Each is a module of `commands`."""
+
+
+def argument_groups(command: str) -> dict[str, ArgumentGroup]:
+    """Return all of a command's arguments. The catalogue words each title as `help.group_<title>`."""
+    shared = {"columns": _COLUMNS, "tree": _tree_group(), "search": _SEARCH, "file": _FILE}
+    groups = {"own": COMMANDS[command].own}
+    for title in COMMANDS[command].shared:
+        groups[title] = shared[title]
+    groups["output"] = _OUTPUT
+    return groups
+
+
+def _tree_group() -> ArgumentGroup:
+    """The table is imported here, since the overview and the version have no need of it."""
+    from sapwood.options.kinds import Amounts, Switch
+    from sapwood.options.table import OPTIONS
+
+    group = {"--algorithm": Argument("NAME", str.lower, default="cart")}
+    for name, option in OPTIONS.items():
+        flag = "--" + name.replace("_", "-")
+        if isinstance(option.kind, Switch):
+            group[flag] = _SWITCH
+        elif isinstance(option.kind, Amounts):
+            group[flag] = Argument(option.kind.metavar, option.read, action="append")
+        else:
+            group[flag] = Argument(option.kind.metavar, option.read)
+    group["--class-order"] = _NAMES
+    return group

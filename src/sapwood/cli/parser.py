@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from sapwood.cli.argparse_errors import RaisingParser, explaining_reader
-from sapwood.cli.grammar import COMMANDS, OUTPUT, Argument, ArgumentGroup
+from sapwood.cli.grammar import COMMANDS, Argument, argument_groups
 from sapwood.errors import SapwoodError, suggestion
 from sapwood.language import LANGUAGES, Language, choose_language, say
 from sapwood.version import __version__
@@ -58,10 +58,6 @@ def _with_command_first(words: Sequence[str]) -> list[str]:
     return [*rest, *words[:n_leading]]
 
 
-def _groups(command: str) -> dict[str, ArgumentGroup]:
-    return COMMANDS[command] | {"output": OUTPUT}
-
-
 def _is_option(name: str) -> bool:
     return name.startswith("--")
 
@@ -71,7 +67,7 @@ def _unknown_word(command: str, word: str) -> SapwoodError:
         return SapwoodError("cli.extra_word", name=word, command=command)
 
     known: list[str] = []
-    for group in _groups(command).values():
+    for group in argument_groups(command).values():
         known += filter(_is_option, group)
     name, _, _ = word.partition("=")
     return SapwoodError("cli.unknown_option", name=name, command=command, hint=suggestion(name, known))
@@ -93,19 +89,19 @@ def _command_parser(command: str, lang: Language) -> RaisingParser:
         add_help=False,
         allow_abbrev=False,
     )
-    for title, arguments in _groups(command).items():
+    for title, arguments in argument_groups(command).items():
         group = parser.add_argument_group(say(f"help.group_{title}", lang))
         for name, argument in arguments.items():
             help_text = _help_text(command, name, argument, lang)
             group.add_argument(name, help=help_text, **_argparse_keywords(name, argument))
-        if arguments is OUTPUT:
+        if title == "output":
             group.add_argument("-h", "--help", action="help", help=say("help.option_help", lang))
     return parser
 
 
 def _usage(command: str, lang: Language) -> str:
     words = ["sapwood", command]
-    for name, argument in COMMANDS[command]["own"].items():
+    for name, argument in COMMANDS[command].own.items():
         if argument.required:
             words.append(f"{name} {argument.metavar}")
         elif _is_option(name):
