@@ -30,7 +30,8 @@ def test_edges_are_in_the_users_words(values, y, options, expected):
 
 
 def test_the_column_can_be_named_in_either_language():
-    values, y = ["红", "蓝", None, "绿"], [*"aaab"]
+    values = ["红", "蓝", None, "绿"]
+    y = [*"aaab"]
     assert labels(values, y, "en", True) == ["c is 红, 蓝 or missing", "c = 绿"]
     assert labels(values, y, "zh", True) == ["c 为 红、蓝 或 缺失", "c = 绿"]
 

@@ -25,7 +25,8 @@ def test_every_reason_is_true_of_its_row(algorithm, blanks):
     table, y = messy_table(3, blanks)
     model = cases.fit(table, y, algorithm=algorithm, max_depth=6)
     case = cases.make_case(model, cases.probes(model, table, np.random.default_rng(0)))
-    found, seen = explain(model, case.rows, "en"), set(table["colour"])
+    found = explain(model, case.rows, "en")
+    seen = set(table["colour"])
     assert (found["prediction"].to_list(), found["leaf"].to_list()) == (case.labels, case.ends)
     for row, reason, end in zip(case.rows.to_dicts(), found["reason"], case.ends, strict=True):
         conditions, _, consequence = reason.removeprefix("because ").partition(", so ")

@@ -17,7 +17,9 @@ SIGNS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.g
 
 def messy_table(seed, blanks):
     rng = np.random.default_rng(seed)
-    x, z, colour = rng.integers(0, 40, 150) / 4, rng.integers(0, 4, 150), rng.integers(0, 14, 150)
+    x = rng.integers(0, 40, 150) / 4
+    z = rng.integers(0, 4, 150)
+    colour = rng.integers(0, 14, 150)
     y = ((x > 3) * 1 + (x > 7) + (colour % 5 == 0) * 2 + (z == 1) + (rng.random(150) < 0.2)) % 3
     table = pl.DataFrame({"x": x, "z": z * 1.0, "colour": [f"c{each}" for each in colour]})
     hidden = {name: pl.Series(rng.random(150) < blanks) for name in table.columns}
@@ -33,7 +35,8 @@ def holds(text, row, seen):
     if found := re.fullmatch(rf"(?:(\S+) (<=?) )?{name} ([<>]=?) (\S+)", text):
         return SIGNS[found[3]](value, float(found[4])) and (not found[1] or SIGNS[found[2]](float(found[1]), value))
     verb, words = re.fullmatch(rf"{name} (=|is not|is none of|is) (.*)", text).groups()
-    words, word = re.split(", | or ", words), value if name == "colour" else f"{value:.17g}"
+    words = re.split(", | or ", words)
+    word = value if name == "colour" else f"{value:.17g}"
     if verb in ("is not", "is none of"):
         return word not in words
     return word in words or ("unseen" in words and value not in seen)
@@ -58,10 +61,12 @@ def test_each_row_meets_the_rule_of_its_leaf_and_no_other(algorithm, blanks):
     table, y = messy_table(1, blanks)
     model = cases.fit(table, y, algorithm=algorithm, max_depth=6)
     case = cases.make_case(model, cases.probes(model, table, np.random.default_rng(0)))
-    rules, closing, seen = leaf_rules(model, "en"), closing_lines(model, "en"), set(table["colour"])
+    rules = leaf_rules(model, "en")
+    closing = closing_lines(model, "en")
+    seen = set(table["colour"])
     for row, end, label in zip(case.rows.to_dicts(), case.ends, case.labels, strict=True):
         met = [rule for rule in rules if meets(rule.text, rule.also, row, seen)]
-        assert [rule.node for rule in met] == [end] * bool(model.tree.is_leaf[end])
+        assert [rule.node for rule in met] == ([end] if model.tree.is_leaf[end] else [])
         if met or algorithm != "c45":
             line = met[0].text if met else next(line for line in closing[1:] if meets(line, None, row, seen))
             assert line.endswith(f" = {label}")

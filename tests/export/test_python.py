@@ -20,7 +20,8 @@ def load(model, lang="en"):
 
 
 def check(case, rows=None):
-    module, rows = load(case.model), rows or case.rows.to_dicts()
+    module = load(case.model)
+    rows = rows or case.rows.to_dicts()
     assert [module.predict(row) for row in rows] == case.labels
     assert [module.apply(row) for row in rows] == case.ends
     shares = [list(module.predict_proba(row).values()) for row in rows]

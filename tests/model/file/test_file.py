@@ -43,7 +43,8 @@ def test_a_model_saved_in_any_released_format_opens_and_answers_as_it_did(folder
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 def test_opening_and_saving_loses_nothing_and_follows_the_schema(algorithm):
-    before, after = json.loads(saved(algorithm)), json.loads(encode_model(decode_model(saved(algorithm), "")))
+    before = json.loads(saved(algorithm))
+    after = json.loads(encode_model(decode_model(saved(algorithm), "")))
     assert after | {"sapwood_version": ""} == before | {"sapwood_version": ""}
     jsonschema.validate(after, json.loads(SCHEMA.read_text("utf-8")))
 
@@ -66,6 +67,7 @@ def edited(change, algorithm="cart"):
         (lambda file: file["nodes"][0]["split"].update(column=99), "does not fit its column"),
         (lambda file: file["nodes"][0]["split"].update(column=-1), r"nodes\[0\].split.column"),
         (lambda file: file["nodes"][0]["split"].update(missing=7), "does not fit"),
+        (lambda file: file["nodes"][0]["split"].update(test="is_missing", cut=None, levels=[[0]]), "lists values"),
         (lambda file: file["nodes"][3].update(label=3), "class that the model does not have"),
         (lambda file: file["nodes"][3]["rows"].pop(), "row counts"),
         (lambda file: file.update(format_version=FORMAT_VERSION + 1, anything=1), "Upgrade sapwood"),

@@ -44,7 +44,10 @@ class ClassSummary(NodeSummary):
     @property
     def answers_commonest(self) -> bool:
         """Costs or weights may make a node answer another class."""
-        return bool(self.n_right >= self.counts[self.commonest] * (1 - 1e-9))
+        n_right = self.n_right
+        if 2 * n_right >= self.rows:
+            return True  # Most leaves are settled here, which spares them a search of the classes.
+        return bool(n_right >= self.counts[self.commonest] * (1 - 1e-9))
 
     @property
     def is_overruled_by_cost(self) -> bool:
@@ -81,9 +84,10 @@ class ClassSummary(NodeSummary):
         return say("conditions.figures_note", lang)
 
     def fit_text(self, lang: Language) -> str | None:
-        if self.n_right >= self.rows:
+        n_right = self.n_right
+        if n_right >= self.rows:
             return None
-        return say("export.right_of", lang, right=amount(self.n_right), rows=amount(self.rows))
+        return say("export.right_of", lang, right=amount(n_right), rows=amount(self.rows))
 
     def distribution_text(self, lang: Language) -> str:
         return class_amounts(self.classes, self.counts.tolist(), lang)
