@@ -18,7 +18,8 @@ PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python
 
 def install(extra: str) -> None:
     """Do nothing if this extra was installed since `pyproject.toml` last changed."""
-    stamp, digest = ENVIRONMENT / f"installed-{extra}", hashlib.sha256((PROJECT / "pyproject.toml").read_bytes())
+    stamp = ENVIRONMENT / f"installed-{extra}"
+    digest = hashlib.sha256((PROJECT / "pyproject.toml").read_bytes())
     if stamp.is_file() and stamp.read_text() == digest.hexdigest():
         return
     print(f"Installing sapwood in {ENVIRONMENT}. This takes a minute or two, once.", file=sys.stderr)

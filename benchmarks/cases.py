@@ -80,7 +80,8 @@ HUNDRED_CLASSES = relabelled(
     lambda X, _: (np.abs(X[:, 0]) * 3).astype(int) % 10 * 10 + (np.abs(X[:, 1] + X[:, 2]) * 3).astype(int) % 10
 )
 TEXT_LABELS = relabelled(lambda _, y: np.array(["yes", "no"], object)[y])
-FIVE_CLASSES, ENTROPY = partial(continuous, n_classes=5), {"criterion": "entropy"}
+FIVE_CLASSES = partial(continuous, n_classes=5)
+ENTROPY = {"criterion": "entropy"}
 FIVE_CATEGORIES = {"categorical_features": [0, 1, 2, 3, 4]}
 # scikit-learn has categories from 1.10, of up to 255 levels. Otherwise it cuts the codes as numbers, an easier job.
 PEER_CATEGORIES = FIVE_CATEGORIES if hasattr(DecisionTreeClassifier(), "categorical_features") else {}

@@ -30,7 +30,8 @@ def fits():
     TreeClassifier().fit(X[:5000], y[:5000])
     for name, max_splits in (("30 splits", 30), ("a full tree", None)):
         Path("/proc/self/clear_refs").write_text("5")  # Forgets the peak so far.
-        before, start = resident("VmRSS"), time.perf_counter()
+        before = resident("VmRSS")
+        start = time.perf_counter()
         TreeClassifier(max_splits=max_splits).fit(X, y)
         yield (
             f"Fit {name}",

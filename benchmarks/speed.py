@@ -21,7 +21,8 @@ from benchmarks import textbook_id3
 from benchmarks.timing import continuous, print_machine, print_table, public_file, seconds, spell
 from sapwood import TreeClassifier, TreeSearchCV, read_table
 
-CRITERIA, SIZES = ["gini", "entropy"], range(1, 31)
+CRITERIA = ["gini", "entropy"]
+SIZES = range(1, 31)
 FOLDS = StratifiedKFold(5, shuffle=True, random_state=0)
 WEKA = Path(os.environ.get("WEKA_JAR", "/usr/share/java/weka.jar"))
 
@@ -90,7 +91,8 @@ def against_lightgbm():
 def predict(n_rows, max_splits=None):
     X, y = continuous(1_000_000)
     trees = DecisionTreeClassifier(max_leaf_nodes=max_splits and max_splits + 1), TreeClassifier(max_splits=max_splits)
-    calls, rows = 1000 if n_rows == 1 else 1, X[:n_rows]
+    calls = 1000 if n_rows == 1 else 1
+    rows = X[:n_rows]
     fitted = [tree.fit(X[:100_000], y[:100_000]) for tree in trees]
     return [seconds(lambda tree=tree: [tree.predict(rows) for _ in range(calls)]) / calls for tree in fitted]
 
@@ -121,7 +123,8 @@ def id3():
     )
     words = [f"value {number}" for number in range(6)]
     rows = [[words[cell] for cell in row] for row in np.column_stack((cells, labels)).tolist()]
-    X, y = [row[:-1] for row in rows], [row[-1] for row in rows]
+    X = [row[:-1] for row in rows]
+    y = [row[-1] for row in rows]
     return peer_seconds(lambda: textbook_id3.grow(rows, list("abcdefghij"))), seconds(
         lambda: TreeClassifier(algorithm="id3").fit(X, y)
     )
@@ -164,6 +167,12 @@ JOBS = [
 ]
 
 
+def target_text(target, ratio):
+    if not target:
+        return ""
+    return f"{target:,}x (missed)" if ratio < target else f"{target:,}x"
+
+
 def measured(words):
     for name, peer_name, required, goal, job in JOBS:
         if words and not any(word.lower() in f"{name} {peer_name}".lower() for word in words):
@@ -174,7 +183,7 @@ def measured(words):
             yield name, peer_name, f"skipped: {reason}", "", "", f"{required}x", ""
             continue
         ratio = peer / ours
-        marked = [f"{target:,}x" + " (missed)" * (ratio < target) if target else "" for target in (required, goal)]
+        marked = [target_text(target, ratio) for target in (required, goal)]
         yield name, peer_name, spell(peer), spell(ours), f"**{ratio:,.{1 if ratio < 20 else 0}f}x**", *marked
 
 

@@ -18,12 +18,15 @@ def rows_with(rows, column, value):
 
 def grow(rows, names):
     counts = Counter(row[-1] for row in rows)
-    best_column, best_gain, before = None, 0.0, entropy(rows)
+    best_column = None
+    best_gain = 0.0
+    before = entropy(rows)
     for column in range(len(names) if len(counts) > 1 else 0):
         parts = [rows_with(rows, column, value) for value in {row[column] for row in rows}]
         gain = before - sum(len(part) / len(rows) * entropy(part) for part in parts)
         if gain > best_gain + 1e-12:
-            best_column, best_gain = column, gain
+            best_column = column
+            best_gain = gain
     if best_column is None:
         return max(sorted(counts), key=counts.get)
     others = names[:best_column] + names[best_column + 1 :]

@@ -18,7 +18,9 @@ def impurity(totals, criterion):
 def gains(left, total, criterion):
     """Return the gain of each line of class totals in `left`."""
     right = total - left
-    whole, in_left, in_right = total.sum(), left.sum(axis=1), right.sum(axis=1)
+    whole = total.sum()
+    in_left = left.sum(axis=1)
+    in_right = right.sum(axis=1)
     if criterion == "twoing":
         spread = np.abs(left / in_left[:, None] - right / in_right[:, None]).sum(axis=1)
         return whole * (in_left / whole) * (in_right / whole) * spread**2 / 2
@@ -56,7 +58,8 @@ class Reference:
     def sides(self, column, rows):
         """Return a line of flags, true for left, for every split of a column, in the order that wins ties."""
         x = self.X[rows, column]
-        missing, values = np.isnan(x), np.unique(x[~np.isnan(x)])
+        missing = np.isnan(x)
+        values = np.unique(x[~np.isnan(x)])
         if column in self.categorical:
             subsets = (subset for size in range(1, len(values)) for subset in itertools.combinations(values, size))
             known = np.array([np.isin(x, subset) for subset in subsets], bool).reshape(-1, len(x))
@@ -72,8 +75,10 @@ class Reference:
             rows = rows[~np.isnan(self.X[rows, column])]
         if len(rows) < 2:
             return None
-        sides, weights = self.sides(column, rows), self.weights[rows]
-        sizes, in_left = sides.sum(axis=1), sides @ weights
+        sides = self.sides(column, rows)
+        weights = self.weights[rows]
+        sizes = sides.sum(axis=1)
+        in_left = sides @ weights
         lightest = self.min_weight_fraction_leaf * self.weights.sum()
         large_enough = np.minimum(sizes, len(rows) - sizes) >= self.min_samples_leaf
         sides = sides[large_enough & (np.minimum(in_left, weights.sum() - in_left) >= lightest)]
@@ -97,7 +102,8 @@ class Reference:
     def grow(self, max_splits=np.inf):
         """Return the splits made, as a set of (column, rows on the left, rows on the right)."""
         rows = np.flatnonzero(self.weights > 0)
-        waiting, made = [(0, self.best_split(rows))], set()
+        waiting = [(0, self.best_split(rows))]
+        made = set()
         while len(made) < max_splits:
             waiting = [(depth, split) for depth, split in waiting if split]
             if not waiting:
@@ -115,7 +121,8 @@ class Reference:
 
 def rows_by_node(estimator, X, rows=None):
     """Return the training rows that pass through each node of a fitted sapwood tree."""
-    tree, ends = estimator.model_.tree, estimator.apply(X)
+    tree = estimator.model_.tree
+    ends = estimator.apply(X)
     through = [[] for _ in range(len(tree))]
     for row in range(len(ends)) if rows is None else rows:
         node = ends[row]
@@ -127,7 +134,8 @@ def rows_by_node(estimator, X, rows=None):
 
 def splits_of(estimator, X, rows=None):
     """Return a sapwood tree in the form that `Reference.grow` gives."""
-    tree, through = estimator.model_.tree, rows_by_node(estimator, X, rows)
+    tree = estimator.model_.tree
+    through = rows_by_node(estimator, X, rows)
     return {
         (tree.nodes["column"][node], *(tuple(through[child]) for child in tree.children(node)))
         for node in np.flatnonzero(~tree.is_leaf)

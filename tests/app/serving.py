@@ -20,10 +20,13 @@ ENDLESS = {"repeats": "10000"}
 
 class Served:
     def __init__(self, server, client, folder):
-        self.link, self.client, self.folder = server.link, client, folder
+        self.link = server.link
+        self.client = client
+        self.folder = folder
         self.opening_link = server.opening_link
         self.address = server.link.partition("/?")[0]
-        self.get, self.post = client.get, client.post
+        self.get = client.get
+        self.post = client.post
 
     def upload(self, name, content):
         return self.post("/", files={"file": (name, content)})
@@ -88,7 +91,9 @@ def visits(rows=80):
     chance = random.Random(0)
     lines = ["id,age,ward,smoker,clinic,outcome"]
     for number in range(1, rows + 1):
-        age, ward, smoker = chance.randint(20, 80), chance.randint(1, 4), chance.choice(["yes", "no"])
+        age = chance.randint(20, 80)
+        ward = chance.randint(1, 4)
+        smoker = chance.choice(["yes", "no"])
         ill = (age > 55 and smoker == "yes") or ward == 3 or chance.random() < 0.1
         lines.append(f"{number},{age},{ward},{smoker},c{number % 8},{'ill' if ill else 'well'}")
     return "\n".join(lines).encode()

@@ -54,5 +54,6 @@ print("numba" in sys.modules)
 warm_up.use_every_kernel()
 print([each.function.__name__ for each in gc.get_objects() if type(each) is kernel and each.dispatcher is None])
 """
-    command, project = [sys.executable, "-c", check, tmp_path], Path(__file__).parents[2]
+    command = [sys.executable, "-c", check, tmp_path]
+    project = Path(__file__).parents[2]
     assert subprocess.run(command, cwd=project, capture_output=True, text=True).stdout.split() == ["False", "[]"]

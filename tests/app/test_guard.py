@@ -28,7 +28,8 @@ def stranger(app, **options):
 def test_every_address_needs_the_token(app):
     app.get("/runs/1/downloads")
     parts = {"table": app.table.split("/")[-1], "run": 1, "name": "model.json", "format": "sql"}
-    before, cookie = everything(app.folder), next(iter(app.client.cookies))
+    before = everything(app.folder)
+    cookie = next(iter(app.client.cookies))
     with stranger(app) as client:
         for verb, path, _ in (*PAGES, ("GET", "/static/app.css", None), ("GET", "/nowhere", None)):
             for query, headers in (("", {}), ("?token=", {}), ("?token=错", {}), ("", {"Cookie": f"{cookie}=wrong"})):

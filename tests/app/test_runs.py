@@ -159,7 +159,8 @@ def test_a_bad_file_gets_the_commands_message_and_no_run(app, tmp_path, content)
 
 
 def test_a_bad_file_to_classify_gets_the_commands_message_and_is_not_kept(app, table, tmp_path):
-    run, content = app.train(table), b"age,smoker\n30,no\n"
+    run = app.train(table)
+    content = b"age,smoker\n30,no\n"
     (tmp_path / "new.csv").write_bytes(content)
     response = app.post(f"{run}/predict/file", files={"file": ("new.csv", content)})
     assert f"sapwood: {problem(response)}\n" == sapwood("predict", app.folder / "run-1/model.json", "new.csv").err
@@ -221,7 +222,8 @@ def test_a_restart_keeps_runs_choices_and_predictions(tmp_path):
 def test_deleting_leaves_nothing_of_ours_and_all_else(app, table):
     (app.folder / "run-1").mkdir()
     (app.folder / "run-1/thesis.txt").write_text("mine")
-    finished, running = app.train(table, size="coarse"), app.post(table, data=ENDLESS).url.path
+    finished = app.train(table, size="coarse")
+    running = app.post(table, data=ENDLESS).url.path
     app.post(f"{table}/delete")
     assert app.get(f"{finished}/predict").status_code == 200
     assert "has been deleted" in problem(app.post(f"{finished}/adopt", data={"cell": 0}))

@@ -14,7 +14,8 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 def shop(tmp_path):
     """A table with awkward names, blanks, an identifier, unlabelled rows and a column for every role."""
     rng = np.random.default_rng(0)
-    size, colour = rng.normal(5, 2, 240).round(1), rng.choice(["红", "it's", "a,b"], 240)
+    size = rng.normal(5, 2, 240).round(1)
+    colour = rng.choice(["红", "it's", "a,b"], 240)
     label = np.where((size > 5) ^ (colour == "红") ^ (rng.random(240) < 0.1), ">50K", "<=50K")
     table = {
         "customer": [f"secret{i:04}" for i in rng.permutation(240)],

@@ -13,7 +13,8 @@ def test_every_command_serves_every_algorithm(shop, algorithm, tmp_path):
     fitted = json.loads(
         succeed("fit", shop, "--algorithm", algorithm, "--max-depth", 3, "--out", "m.json", "--json").out
     )
-    tree, table = load("m.json"), read_table(shop)
+    tree = load("m.json")
+    table = read_table(shop)
     assert "customer" not in fitted["features"]
     rows = succeed("predict", "m.json", shop, "--proba", "--explain").rows()
     assert [row["prediction"] for row in rows] == tree.predict(table).tolist()

@@ -56,7 +56,8 @@ def test_kernels_run_where_no_cache_can_be_written(tmp_path):
 
 
 def test_no_kind_of_input_compiles_a_kernel_again():
-    X, y = np.random.default_rng(0).normal(size=(600, 3)), np.arange(600) % 3
+    X = np.random.default_rng(0).normal(size=(600, 3))
+    y = np.arange(600) % 3
     frozen = X.copy()
     frozen.flags.writeable = False
     for table in (X, frozen, X.astype(np.float32), np.asfortranarray(X), pl.DataFrame(X), X[::-1]):
@@ -85,7 +86,8 @@ def test_the_sort_sorts(numbers, with_extremes):
 
 
 def test_a_job_can_turn_from_plain_python_to_compiled_code_midway():
-    X, y = np.random.default_rng(0).normal(size=(300, 3)), np.arange(300) % 3
+    X = np.random.default_rng(0).normal(size=(300, 3))
+    y = np.arange(300) % 3
     with interpreted(1e-9):
         turned = TreeSearchCV().fit(X, y)
         assert not is_interpreting()

@@ -52,7 +52,8 @@ def test_a_cut_always_parts_its_two_values(low, high):
 )
 @pytest.mark.parametrize("copies", [12, 700])
 def test_any_two_floats_are_told_apart_and_saved(algorithm, pair, copies, tmp_path):
-    X, y = np.array(pair, float).repeat(copies)[:, None], np.arange(2).repeat(copies)
+    X = np.array(pair, float).repeat(copies)[:, None]
+    y = np.arange(2).repeat(copies)
     TreeClassifier(algorithm=algorithm).fit(X, y).save(tmp_path / "model.json")
     assert (load(tmp_path / "model.json").predict(X) == y).all()
 
@@ -60,7 +61,9 @@ def test_any_two_floats_are_told_apart_and_saved(algorithm, pair, copies, tmp_pa
 @pytest.mark.parametrize("scale", [1e-200, 1e-9, 1e12, 1e200])
 def test_the_unit_of_weight_does_not_matter(scale):
     rng = np.random.default_rng(0)
-    X, y, weights = rng.normal(size=(500, 3)), rng.integers(3, size=500), rng.uniform(1, 2, 500)
+    X = rng.normal(size=(500, 3))
+    y = rng.integers(3, size=500)
+    weights = rng.uniform(1, 2, 500)
     for criterion in ("gini", "entropy"):
         usual, scaled = (
             TreeClassifier(criterion=criterion, max_splits=20).fit(X, y, weights * each) for each in (1, scale)
@@ -74,7 +77,8 @@ def test_xor_is_learnt_though_no_first_split_gains():
 
 
 def test_a_tree_thousands_of_levels_deep_grows_saves_and_predicts(tmp_path):
-    X, y = np.arange(3000.0)[:, None], np.arange(3000) % 2
+    X = np.arange(3000.0)[:, None]
+    y = np.arange(3000) % 2
     tree = TreeClassifier().fit(X, y)
     tree.save(tmp_path / "deep.json")
     assert tree.get_depth() == 2999

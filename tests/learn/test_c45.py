@@ -27,14 +27,16 @@ J48 = {
 @pytest.mark.parametrize("name", J48)
 def test_the_tree_is_j48s(public_data, name, prune):
     table = read_table(public_data / "arff" / f"{name}.arff")
-    X, y = table[:, :-1], table[:, -1]
+    X = table[:, :-1]
+    y = table[:, -1]
     tree = TreeClassifier(algorithm="c45", prune=prune).fit(X, y)
     right = int((tree.predict(X) == y.to_numpy()).sum())
     assert (tree.get_n_leaves(), len(tree.model_.tree), right) == J48[name][not prune]
 
 
 def test_a_missing_value_blends_the_branches_by_their_training_weight():
-    X, y = [["sun"]] * 6 + [["rain"]] * 3 + [[None]], ["go"] * 6 + ["stay"] * 4
+    X = [["sun"]] * 6 + [["rain"]] * 3 + [[None]]
+    y = ["go"] * 6 + ["stay"] * 4
     tree = TreeClassifier(algorithm="c45").fit(X, y)
     assert tree.model_.tree.statistics.counts[1:] == pytest.approx(np.array([[0, 3 + 1 / 3], [6, 2 / 3]]))
     assert tree.predict_proba([[None], ["snow"]]) == pytest.approx(np.array([[0.6, 0.4]] * 2))

@@ -59,9 +59,12 @@ def test_no_cut_of_a_large_node_beats_the_chosen_one(criterion, seed):
     X, y, weights = random_table(200 + seed, 60_000, [2, 3, 9][seed % 3], weighted=seed > 2)
     X[::1000, 1] += 0.25  # Values that a sample of the column is likely to miss.
     tree = TreeClassifier(criterion=criterion, max_splits=6).fit(X, y, weights)
-    through, by_class = rows_by_node(tree, X, np.flatnonzero(weights)), np.eye(y.max() + 1)[y] * weights[:, None]
+    through = rows_by_node(tree, X, np.flatnonzero(weights))
+    by_class = np.eye(y.max() + 1)[y] * weights[:, None]
     for node in np.flatnonzero(~tree.model_.tree.is_leaf):
-        rows, total, best = through[node], by_class[through[node]].sum(axis=0), 0
+        rows = through[node]
+        total = by_class[through[node]].sum(axis=0)
+        best = 0
         for column in X[rows].T:
             order = column.argsort()
             left = by_class[rows[order]].cumsum(axis=0)
@@ -74,7 +77,8 @@ def test_no_cut_of_a_large_node_beats_the_chosen_one(criterion, seed):
 @pytest.mark.parametrize("criterion", CRITERIA)
 @pytest.mark.parametrize("seed", range(8))
 def test_subsets_of_levels_gain_as_much_as_exhaustive_search(algorithm, criterion, seed):
-    n_rows, n_classes = [60, 700][seed % 2], [2, 2, 3, 6][seed % 4]
+    n_rows = [60, 700][seed % 2]
+    n_classes = [2, 2, 3, 6][seed % 4]
     X, y, weights = random_table(300 + seed, n_rows, n_classes, 0.1 * (seed > 3), weighted=seed % 3 == 0)
     X = np.column_stack((np.round(X[:, 0] * 3) % 7, np.round(X[:, 3] * 2) % 4, X[:, 7]))
     leaf = 4 if seed == 1 and algorithm == "cart" else 1
@@ -82,7 +86,8 @@ def test_subsets_of_levels_gain_as_much_as_exhaustive_search(algorithm, criterio
     tree = TreeClassifier(algorithm=algorithm, max_splits=8, categorical_features=[0, 1], **options).fit(X, y, weights)
     reference = Reference(X, y, weights, categorical=(0, 1), matlab=algorithm == "fitctree", **options)
     used = np.flatnonzero(weights * (~np.isnan(X).all(axis=1) | (algorithm == "cart")))
-    nodes, through = tree.model_.tree, rows_by_node(tree, X, used)
+    nodes = tree.model_.tree
+    through = rows_by_node(tree, X, used)
     for node in np.flatnonzero(~nodes.is_leaf):
         left, right = (reference.by_class[through[child]].sum(axis=0) for child in nodes.children(node))
         assert gains(left[None], left + right, criterion)[0] == pytest.approx(reference.best_split(through[node]).gain)
@@ -104,7 +109,8 @@ def test_many_levels_that_decide_the_class_need_one_split_less_than_the_classes(
 @pytest.mark.parametrize("variant", ["plain", "missing", "weights", "class_weight"])
 def test_the_partition_is_scikit_learns(criterion, n_classes, variant):
     X, y = make_classification(20_000, 12, n_informative=8, n_redundant=0, n_classes=n_classes, random_state=1)
-    X, rng = X.astype(np.float32), np.random.default_rng(0)
+    X = X.astype(np.float32)
+    rng = np.random.default_rng(0)
     if variant == "missing":
         X[rng.random(X.shape) < 0.1 * (1 + y[:, None] % 2)] = np.nan
     weights = rng.uniform(0.1, 3, len(y)) if variant == "weights" else None
@@ -130,7 +136,8 @@ def test_threads_do_not_change_a_byte(algorithm, missing):
 def test_plain_python_kernels_give_the_same_bytes(algorithm):
     X, y, weights = random_table(2, 400, 3, 0.05, weighted=True)
     tree = TreeClassifier(algorithm=algorithm, max_depth=4, categorical_features=[1])
-    compiled, probabilities = encode_model(tree.fit(X, y, weights).model_), tree.predict_proba(X)
+    compiled = encode_model(tree.fit(X, y, weights).model_)
+    probabilities = tree.predict_proba(X)
     with interpreted():
         assert encode_model(tree.fit(X, y, weights).model_) == compiled
         assert (tree.predict_proba(X) == probabilities).all()

@@ -150,7 +150,8 @@ def test_the_iris_grid_agrees_with_a_separate_implementation():
 
 def test_a_prior_is_the_same_as_rescaling_each_class():
     weights = np.array([0.2, 0.1, 0.7])[Y]
-    with_prior, weighted = fitctree(prior={0: 0.2, 1: 0.1, 2: 0.7}), fitctree(weights=weights)
+    with_prior = fitctree(prior={0: 0.2, 1: 0.1, 2: 0.7})
+    weighted = fitctree(weights=weights)
     assert sizes(with_prior) == sizes(weighted) != sizes(fitctree())
     assert with_prior.predict_proba(X) == pytest.approx(weighted.predict_proba(X))
 

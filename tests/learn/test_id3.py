@@ -42,7 +42,8 @@ def root_gains(tree):
 
 
 def test_the_books_fish():
-    rows, names = copy.deepcopy(FISH), ["no surfacing", "flippers"]
+    rows = copy.deepcopy(FISH)
+    names = ["no surfacing", "flippers"]
     tree = id3(rows, names)
     assert tree.to_dict() == {"no surfacing": {0: "no", 1: {"flippers": {0: "no", 1: "yes"}}}}
     assert tree.model_.working[0].impurity == pytest.approx(0.9709505944546686)

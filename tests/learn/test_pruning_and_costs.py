@@ -33,10 +33,8 @@ def test_pruning_to_a_level_equals_fitting_with_its_alpha(algorithm):
     path = whole.pruning_path()
     assert len(path.ccp_alphas) > 5
     for level, alpha in enumerate(path.ccp_alphas):
-        pruned, refitted = (
-            whole.pruned(level=level),
-            TreeClassifier(algorithm=algorithm, ccp_alpha=alpha).fit(table, y, weights),
-        )
+        pruned = whole.pruned(level=level)
+        refitted = TreeClassifier(algorithm=algorithm, ccp_alpha=alpha).fit(table, y, weights)
         assert (pruned.apply(table) == refitted.apply(table)).all()
         assert pruned.get_n_leaves() == path.leaves[level]
 
@@ -110,7 +108,8 @@ def test_an_option_that_cannot_be_honoured_is_refused_by_name(estimator, options
 def test_the_working_of_a_small_table_has_every_columns_true_best(criterion):
     table, y, weights = random_table(9, 900, 3, 0.05)
     tree = TreeClassifier(criterion=criterion, max_splits=4).fit(table, y)
-    reference, through = Reference(table, y, weights, criterion), rows_by_node(tree, table)
+    reference = Reference(table, y, weights, criterion)
+    through = rows_by_node(tree, table)
     assert set(np.flatnonzero(~tree.model_.tree.is_leaf)) <= set(tree.model_.working)
     for node, working in tree.model_.working.items():
         expected = [split for column in range(8) if (split := reference.column_best(column, through[node]))]
@@ -123,7 +122,8 @@ def test_the_working_of_a_small_table_has_every_columns_true_best(criterion):
 def test_the_working_of_a_large_table_is_bounded_and_owns_up_to_near_bests():
     table, y = load_breast_cancer(return_X_y=True)
     rng = np.random.default_rng(0)
-    table, y = np.tile(table, (40, 1)) * rng.normal(1, 0.3, (40 * len(y), 30)), np.tile(y, 40)
+    table = np.tile(table, (40, 1)) * rng.normal(1, 0.3, (40 * len(y), 30))
+    y = np.tile(y, 40)
     model = TreeClassifier().fit(table, y).model_
     assert sum(len(each.candidates) for each in model.working.values()) <= 5000 < 30 * model.tree.n_splits
     root = model.working[0]

@@ -4,6 +4,8 @@ from dataclasses import replace
 from jinja2 import Template
 
 from sapwood import TreeSearchCV, plot, report
+from sapwood.describe.working import nodes
+from sapwood.describe.working.class_arithmetic import ClassArithmetic
 from sapwood.plot.colours import category_colour
 from sapwood.report import Provenance, build_report
 from sapwood.report.targets.parts import HeldOutPanel, TargetParts
@@ -34,6 +36,7 @@ def test_another_kind_of_target_fills_the_page_by_its_parts_alone(monkeypatch):
     search = TreeSearchCV(criterion="gini", max_splits=[1, 3]).fit(*example("iris")).search_
     monkeypatch.setitem(report.targets._PARTS, OtherTarget.task, OtherParts)
     monkeypatch.setitem(plot.targets._STYLES, OtherTarget.task, OtherStyle)
+    monkeypatch.setitem(nodes._ARITHMETIC, OtherTarget.task, ClassArithmetic)
     other = OtherTarget(search.dataset.target.column)
     vars(search)["model"] = replace(search.model, target=other)
     html = build_report(search, Provenance(), "en")

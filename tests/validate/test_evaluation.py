@@ -9,7 +9,8 @@ from sapwood import TreeClassifier
 def test_the_evaluation_agrees_with_scikit_learn():
     X, y = make_classification(900, 8, n_informative=5, n_classes=3, random_state=0)
     tree = TreeClassifier(max_splits=12).fit(X[:500], y[:500])
-    X, y = X[500:], y[500:]
+    X = X[500:]
+    y = y[500:]
     evaluation = tree.evaluate(X, y)
     predicted = tree.predict(X)
     shares = tree.predict_proba(X)

@@ -15,7 +15,8 @@ def test_tune_scores_ninety_cells_writes_its_files_and_classifies(public_data, t
     run = succeed(
         "tune", public_data / "iris_zh.csv", "--max-splits", "1:30", "--select", "best", "--predict", new, "--json"
     )
-    result, folder = json.loads(run.out), tmp_path / "sapwood-run"
+    result = json.loads(run.out)
+    folder = tmp_path / "sapwood-run"
     assert {path.name for path in folder.iterdir()} == FILES | {"predictions.xlsx"}
     assert result == json.loads((folder / "result.json").read_text("utf-8"))
     assert len(result["grid"]) == read_table(folder / "grid.csv").height == 90
@@ -31,7 +32,8 @@ def test_tune_scores_ninety_cells_writes_its_files_and_classifies(public_data, t
 
 
 def test_a_second_run_gets_a_new_folder_and_the_same_bytes(tmp_path):
-    first, second = succeed("tune"), succeed("tune", "--jobs", 1)
+    first = succeed("tune")
+    second = succeed("tune", "--jobs", 1)
     assert "micro-F1" in first.out
     assert "sapwood-run-2" in second.out
     for name in FILES:
@@ -41,7 +43,8 @@ def test_a_second_run_gets_a_new_folder_and_the_same_bytes(tmp_path):
 def test_extra_pictures_and_out_of_fold_answers(shop, tmp_path):
     succeed("tune", shop, "--out", "run", "--pictures", "svg", "--out-of-fold")
     assert len(list((tmp_path / "run").glob("*.svg"))) == 6
-    answers, table = read_table("run/out_of_fold.csv"), read_table(shop)
+    answers = read_table("run/out_of_fold.csv")
+    table = read_table(shop)
     assert (
         answers["true"].to_list()
         == table["income"].gather(answers["row"] - 1).to_list()

@@ -72,7 +72,8 @@ def test_every_library_gives_the_same_model_and_answers(name):
     ],
 )
 def test_any_layout_of_an_array_gives_the_same_tree(change):
-    X, y = RNG.integers(1000, size=(3000, 4)).astype(float), RNG.integers(2, size=3000)
+    X = RNG.integers(1000, size=(3000, 4)).astype(float)
+    y = RNG.integers(2, size=3000)
     expected = TreeClassifier(max_splits=20).fit(X, y).apply(X)
     assert (TreeClassifier(max_splits=20).fit(change(X), y).apply(change(X)) == expected).all()
 

@@ -38,7 +38,8 @@ def test_the_gain_is_the_fall_in_weight_times_impurity(name, classes):
     def risk(weights):
         return weights.sum(axis=-1) * criterion.impurity.of(weights)
 
-    whole, lefts = sums[-1, :k], sums[1:-1, :k]
+    whole = sums[-1, :k]
+    lefts = sums[1:-1, :k]
     falls = risk(whole) - risk(lefts) - risk(whole - lefts)
     assert gains_of_cuts(sums, k, criterion) == pytest.approx(falls, abs=SLACK)
 

@@ -19,7 +19,8 @@ TABLE = [HEADER, *ROWS]
 
 
 def as_xls(rows):
-    book, data = xlwt.Workbook(), io.BytesIO()
+    book = xlwt.Workbook()
+    data = io.BytesIO()
     sheet = book.add_sheet("data")
     for at, row in enumerate(rows):
         for position, cell in enumerate(row):
@@ -170,7 +171,8 @@ def test_public_csv_files_are_read_untouched(public_data, name):
 
 
 def test_the_examples():
-    iris, lenses = load_iris(), read_table("example:lenses")
+    iris = load_iris()
+    lenses = read_table("example:lenses")
     table = read_table("example:iris")
     np.testing.assert_array_equal(table.drop("species").to_numpy(), iris.data)
     assert table["species"].to_list() == list(iris.target_names[iris.target])

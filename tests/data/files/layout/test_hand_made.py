@@ -94,7 +94,8 @@ def test_measurements_do_not_become_categories_among_many_remarks(save, word):
 
 
 def test_times_are_ordered_alike_in_every_format(save, tmp_path):
-    model, parquet = tmp_path / "model.json", tmp_path / "new.parquet"
+    model = tmp_path / "model.json"
+    parquet = tmp_path / "new.parquet"
     succeed("fit", save(as_csv([["at", "y"], *[[f"{h}:30", ("am", "pm")[h > 11]] for h in range(24)]])), "--out", model)
     times = [time(9, 5), time(13, 5)]
     pl.DataFrame({"at": times}).write_parquet(parquet)

@@ -97,7 +97,8 @@ def test_limits_on_classes_and_levels(save, monkeypatch):
 def test_training_equals_read_table_without_its_unlabelled_rows(save):
     rows = [[*row[:3], "" if at % 10 == 0 else "?" if at == 5 else row[3]] for at, row in enumerate(ROWS)]
     path = save(as_csv([HEADER, *rows]))
-    table, whole = train(path, categorical=["count"]), read_table(path, target="kind", categorical=["count"])
+    table = train(path, categorical=["count"])
+    whole = read_table(path, target="kind", categorical=["count"])
     assert table.features.with_columns(table.target).equals(whole.drop_nulls("kind"))
     assert table.rows.to_list() == [at for at in range(30) if at not in (0, 5, 10, 20)]
     assert table.categorical == ("count",)
