@@ -18,10 +18,13 @@ def rows_with(rows, column, value):
 
 def grow(rows, names):
     counts = Counter(row[-1] for row in rows)
+    if len(counts) == 1:
+        return rows[0][-1]
+
     best_column = None
     best_gain = 0.0
     before = entropy(rows)
-    for column in range(len(names) if len(counts) > 1 else 0):
+    for column in range(len(names)):
         parts = [rows_with(rows, column, value) for value in {row[column] for row in rows}]
         gain = before - sum(len(part) / len(rows) * entropy(part) for part in parts)
         if gain > best_gain + 1e-12:

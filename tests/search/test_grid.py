@@ -144,10 +144,17 @@ def test_cells_that_tie_share_a_rank_and_an_undefined_score_comes_last():
 @pytest.mark.parametrize("name", AXES[1:])
 def test_every_searchable_option_can_be_an_axis(name):
     option = OPTIONS[name]
-    values = [2, 3] if option.kind.read_one is int else [0.1, 0.2]
+    values = [2, 20] if option.kind.read_one is int else [0.01, 0.4]
     algorithm = next(iter(option.defaults))
-    search = TreeSearchCV(algorithm=algorithm, **{name: values}).fit(*load_iris(return_X_y=True))
+    X, y, weights = random_table(3, 200, 3)
+    search = TreeSearchCV(algorithm=algorithm, **{name: values}).fit(X, y)
     assert search.search_.grid.axes[name] == tuple(values)
+
+    # An option that acts at another stage than it declares would give every cell the first one's trees.
+    fixed = {"min_samples_leaf": 2} if algorithm == "c45" else {"merge_leaves": False, "max_splits": 30}
+    fixed.pop(name, None)
+    axes = {"criterion": "entropy", name: values}
+    assert_cells_equal_refits(X, y, weights, "accuracy", {"algorithm": algorithm, **fixed}, axes)
 
 
 def test_an_axis_that_needs_pruning_is_not_searched_without_it():

@@ -82,7 +82,7 @@ def test_a_new_score_is_one_entry_in_python(new_score):
     assert search.evaluation_.scores["neg_doubt"] == pytest.approx(search.best_score_)
     assert search.baseline_ == pytest.approx(-2 / 3)
     assert search.expected_score_.low < search.best_score_ < search.expected_score_.high
-    assert new_score in offered_scores()
+    assert new_score in offered_scores(None)
 
 
 def test_a_new_score_is_one_entry_in_the_command(new_score, tmp_path):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from sapwood.app.forms.preview import Preview
 from sapwood.app.forms.reading import kind_field, use_field
 from sapwood.data.files import ColumnReading
+from sapwood.data.files.formats.workbook import OtherSheetsNote
 from sapwood.language import Message
 
 _MOST_COLUMNS_SHOWN = 300
@@ -48,10 +49,7 @@ class ColumnView:
     @property
     def reason(self) -> Message | None:
         """Why it is left out or cannot be used, unless it was the person who left it out."""
-        reason = self.column.reason
-        if reason is None or reason.key == "tables.reason_not_chosen":
-            return None
-        return reason
+        return None if self.column.is_unwanted else self.column.reason
 
 
 def column_views(preview: Preview) -> list[ColumnView]:
@@ -69,4 +67,4 @@ def column_views(preview: Preview) -> list[ColumnView]:
 
 def notes_above_columns(preview: Preview) -> list[Message]:
     """The page has a list of the sheets to choose from, so it needs no note that names them."""
-    return [note for note in preview.notes if note.key != "tables.other_sheets"]
+    return [note for note in preview.notes if not isinstance(note, OtherSheetsNote)]

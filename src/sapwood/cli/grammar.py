@@ -182,10 +182,11 @@ def argument_groups(command: str) -> dict[str, ArgumentGroup]:
 
 def _tree_group() -> ArgumentGroup:
     """The table is imported here, since the overview and the version have no need of it."""
+    from sapwood.options.algorithms import DEFAULT_ALGORITHM
     from sapwood.options.kinds import Amounts, Switch
     from sapwood.options.table import OPTIONS
 
-    group = {"--algorithm": Argument("NAME", str.lower, default="cart")}
+    group = {"--algorithm": Argument("NAME", str.lower, default=DEFAULT_ALGORITHM)}
     for name, option in OPTIONS.items():
         flag = "--" + name.replace("_", "-")
         if isinstance(option.kind, Switch):

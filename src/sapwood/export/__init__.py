@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 from sapwood.errors import SapwoodError, suggestion
 from sapwood.export.declaration import Export
-from sapwood.language import Language
+from sapwood.language import Language, Message
 
 if TYPE_CHECKING:
     from sapwood.model.model import Model
@@ -50,6 +50,18 @@ def export(model: "Model", to: str, lang: Language = "en", **options: Any) -> An
 
     honoured = {option: options[option] for option in declared.options if option in options}
     return declared.write(model, lang, **honoured)
+
+
+def refusals(model: "Model") -> Mapping[str, Message]:
+    """Return why a format cannot hold this tree, for those that hold only some."""
+    reasons = {}
+    for format, declared in _all_exports().items():
+        if declared.holds_only_some_trees:
+            try:
+                declared.write(model, "en")
+            except SapwoodError as error:
+                reasons[format] = error.message
+    return reasons
 
 
 def _refuse_options(refused: Sequence[str], to: str) -> NoReturn:

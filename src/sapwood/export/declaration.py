@@ -18,5 +18,7 @@ class Export:
     """Those that it honours. Any other is refused."""
     implied_options: tuple[str, ...] = ()
     """Those that ask for what it always does. They are accepted, and not passed on."""
+    holds_only_some_trees: bool = False
+    """Whether the app should try it before offering it."""
     position: int = 100
     """Its place in lists of the formats. Those that give none come last, by name."""

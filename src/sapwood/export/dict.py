@@ -76,4 +76,4 @@ def _level_keys(column: Column, split: LevelSplit) -> list[Any]:
     return keys
 
 
-EXPORT = Export(suffix=".txt", write=dict_text, position=3)
+EXPORT = Export(suffix=".txt", write=dict_text, holds_only_some_trees=True, position=3)

@@ -77,4 +77,4 @@ def _level(text: str) -> str:
     return one_line(text) if is_one_word else f"'{one_line(text)}'"
 
 
-EXPORT = Export(suffix=".txt", write=view_text, position=8)
+EXPORT = Export(suffix=".txt", write=view_text, holds_only_some_trees=True, position=8)

@@ -13,7 +13,6 @@ from sapwood.kernels.split.criteria import CRITERIA
 from sapwood.learn.weighting import Weighting, weigh
 from sapwood.options.algorithms import Recipe
 from sapwood.options.table import Settings
-from sapwood.targets.classes.target import Classes
 
 MOST_ROWS_WORKED_IN_FULL = 1000
 """Up to here the working shows every column's true best cut, which on a larger table would slow the fit."""
@@ -138,8 +137,8 @@ def _make_rules(dataset: Dataset, settings: Settings, weighting: Weighting) -> A
     rule["min_weight"] = (settings.min_weight_fraction_leaf or 0) * weighting.total
     rule["quantum"] = weighting.quantum
     rule["key_unit"] = weighting.total * TIE
-    if recipe.least_side_share and isinstance(dataset.target, Classes):
-        rule["declared_classes"] = dataset.target.n_declared or np.count_nonzero(dataset.totals(weighting.rows))
+    if recipe.least_side_share:
+        rule["declared_classes"] = dataset.target.count_declared(dataset.totals(weighting.rows))
     return rules
 
 

@@ -8,6 +8,7 @@ from sapwood.errors import SapwoodError, suggestion
 from sapwood.kernels import codes
 
 Algorithm = Literal["cart", "fitctree", "id3", "c45"]
+DEFAULT_ALGORITHM: Algorithm = "cart"
 
 
 @dataclass(frozen=True, kw_only=True)

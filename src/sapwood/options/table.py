@@ -22,9 +22,9 @@ class Stage(Enum):
     SPLITTING = auto()
     """It may change a node's best split, so each value needs trees of its own. This is right for any option."""
     STOPPING = auto()
-    """It only stops growth early, so the values share the search for splits."""
+    """It only stops growth early, so the values share the search for splits. It must act in `learn/grower.py`."""
     PRUNING = auto()
-    """It only cuts a grown tree back, so the values share one tree."""
+    """It only cuts a grown tree back, so the values share one tree. It must act in `learn/pruning.py`."""
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ from sapwood.search.expected_score import N_SAMPLES, Bootstrap, ExpectedScore, b
 from sapwood.search.grid import Grid
 from sapwood.search.grid_scores import GridScores
 from sapwood.search.selection import TIE, pick
-from sapwood.search.shared_growth import SharedTree, families, record
+from sapwood.search.shared_growth import SharedTree, families, grow_shared_trees
 from sapwood.targets.target import Baseline
 from sapwood.threads import run_all
 from sapwood.validate.by_target import evaluate_answers
@@ -135,7 +135,7 @@ class Search:
         cells = self.grid.cells
 
         def grow(family: list[int]) -> list[SharedTree]:
-            return list(record(dataset, cells, family))
+            return list(grow_shared_trees(dataset, cells, family))
 
         tasks = families(cells, dataset.target)
         by_family = run_all(grow, tasks, self.threads, work=dataset.n_cells * len(tasks))

@@ -6,6 +6,7 @@ from typing import Any
 
 from sapwood.data.dataset import Dataset
 from sapwood.errors import SapwoodError, suggestion
+from sapwood.options.algorithms import DEFAULT_ALGORITHM
 from sapwood.search.axes import make_grid
 from sapwood.search.cross_validation import CrossValidator
 from sapwood.search.larger_sizes import score_while_rising
@@ -21,7 +22,7 @@ Progress = Callable[[int, int], None]
 
 @dataclass(frozen=True)
 class SearchRequest:
-    algorithm: str = "cart"
+    algorithm: str = DEFAULT_ALGORITHM
     options: Mapping[str, Any] = field(default_factory=dict)
     """By the names in `Settings`: one value, several, or None for the default."""
     scoring: str | None = None

@@ -60,7 +60,7 @@ def families(cells: Sequence[Settings], target: Target) -> list[list[int]]:
     return _agreeing_in(Stage.SPLITTING, standing_for, range(len(cells)))
 
 
-def record(
+def grow_shared_trees(
     dataset: Dataset, cells: Sequence[Settings], family: list[int], rows: Array | None = None
 ) -> Iterator[SharedTree]:
     """Yield trees, grown on `rows`, that between them serve every cell of one family."""

@@ -11,7 +11,7 @@ from sapwood.data.dataset import Dataset
 from sapwood.errors import SapwoodError
 from sapwood.model.prediction import predict
 from sapwood.options.table import Settings
-from sapwood.search.shared_growth import record
+from sapwood.search.shared_growth import grow_shared_trees
 from sapwood.threads import run_all, stop_if_abandoned
 from sapwood.validate.folds import Folds
 from sapwood.validate.held_out import HeldOutAnswers, group_answers
@@ -45,7 +45,7 @@ def run_task(shared: tuple[Dataset, Folds], task: FoldTask) -> list[FoldAnswers]
     weights = None if dataset.weights is None else dataset.weights[held_out]
 
     by_tree = []
-    for grown in record(dataset, task.cells, task.family, training):
+    for grown in grow_shared_trees(dataset, task.cells, task.family, training):
         stop_if_abandoned()
         predictions = predict(grown.tree, dataset.values, held_out)
         answers = group_answers(dataset.target, predictions, y, weights, grown.answering_nodes)

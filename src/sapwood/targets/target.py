@@ -73,6 +73,10 @@ class Target(ABC):
     def totals(self, y: Array, weights: Array | None) -> Array:
         """Return that vector for some rows."""
 
+    def count_declared(self, totals: Array) -> int:
+        """Return what C4.5 divides a node's weight by to get a side's least, given the `totals` of all rows."""
+        return 1
+
     @abstractmethod
     def reweigh(self, settings: Settings, y: Array, weights: Array | None, rows: Array) -> Reweighting | None:
         """Return how the options weigh a tree's training `rows`, or None if they leave all as they are."""

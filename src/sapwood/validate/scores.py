@@ -15,9 +15,10 @@ def scores_for(target: Target) -> list[Score]:
     return [score for score in SCORES.values() if score.task == target.task]
 
 
-def offered_scores() -> list[Score]:
-    """Return the scores that a form offers besides the default."""
-    return [score for score in SCORES.values() if score.is_offered]
+def offered_scores(target: Target | None) -> list[Score]:
+    """Return the scores that a form offers besides the default. Until the target is known, any may prove to apply."""
+    scores = SCORES.values() if target is None else scores_for(target)
+    return [score for score in scores if score.is_offered]
 
 
 def listed_scores(target: Target, has_cost: bool) -> list[Score]:

@@ -22,7 +22,7 @@ def with_file_name(message: Message, copy: str | Path, name: str) -> Message:
             values[field] = name
         else:
             values[field] = value
-    return Message(message.key, **values)
+    return type(message)(message.key, **values)
 
 
 @contextmanager

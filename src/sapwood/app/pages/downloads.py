@@ -10,17 +10,12 @@ from sapwood.app.responses import DOWNLOAD_TYPE, attachment
 from sapwood.app.stored import StoredRun
 from sapwood.data.files import write_table
 from sapwood.describe.rules import rules_frame
-from sapwood.errors import SapwoodError
-from sapwood.export import DIALECTS, FORMATS, export
-from sapwood.language import Message
-from sapwood.model.model import Model
+from sapwood.export import DIALECTS, FORMATS, export, refusals
 from sapwood.plot.painting import files as picture_files
 from sapwood.report.svg import scene_svg
 from sapwood.workflow import run_folder
 
 _FILES = (run_folder.REPORT, run_folder.MODEL, run_folder.SCRIPT, run_folder.GRID, run_folder.RESULT)
-_RESTRICTED_FORMATS = ("dict", "view")
-"""These hold only some trees. Trying every format would make the page wait for code that nobody has asked for."""
 
 
 def show(context: RequestContext) -> Response:
@@ -35,7 +30,7 @@ def show(context: RequestContext) -> Response:
         picture_formats=picture_files.FORMATS,
         exports=FORMATS,
         dialects=DIALECTS,
-        refusals=_refusals(context.model(run)),
+        refusals=refusals(context.model(run)),
     )
 
 
@@ -85,14 +80,3 @@ def _rules_workbook(context: RequestContext, run: StoredRun) -> Response:
     with context.storage.temporary_path(run, ".xlsx") as path:
         write_table(rules_frame(context.model(run), context.lang), path)
         return attachment(path.read_bytes(), "rules.xlsx")
-
-
-def _refusals(model: Model) -> dict[str, Message]:
-    """Return why a format cannot hold this tree, so that the page need not offer it."""
-    refusals = {}
-    for format in _RESTRICTED_FORMATS:
-        try:
-            export(model, format)
-        except SapwoodError as error:
-            refusals[format] = error.message
-    return refusals

@@ -99,5 +99,5 @@ def _table_page(context: RequestContext, table: StoredTable, mistake: Message | 
         uses=USES,
         algorithms=ALGORITHMS,
         criteria=offered_criteria(preview),
-        scores=offered_scores(),
+        scores=offered_scores(preview.target),
     )

@@ -9,7 +9,7 @@ let reread = false;
 function showWhatApplies() {
   for (const element of form.querySelectorAll("[data-when]")) {
     const [name, values] = element.dataset.when.split("=");
-    const value = form.elements[name].value || (name === "algorithm" ? "cart" : "");
+    const value = form.elements[name].value || (name === "algorithm" ? form.dataset.usualAlgorithm : "");
     element.hidden = !values.split(",").includes(value);
   }
   if (form.querySelector("[hidden] > [name=size]:checked")) {

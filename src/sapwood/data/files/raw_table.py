@@ -98,6 +98,8 @@ class RawTable(ABC):
         return pl.concat(self.batches()).get_columns()
 
     def name_columns(self, header: Sequence[str]) -> None:
+        if not header:
+            raise SapwoodError("tables.empty_file", file=self.name)
         self.check_width(len(header))
         given = self.options.names
         if given and len(given) != len(header):

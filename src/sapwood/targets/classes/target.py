@@ -60,6 +60,9 @@ class Classes(Target):
     def totals(self, y: Array, weights: Array | None) -> Array:
         return np.bincount(y, weights, len(self.classes)).astype(np.float64)
 
+    def count_declared(self, totals: Array) -> int:
+        return self.n_declared or int(np.count_nonzero(totals))
+
     def reweigh(self, settings: Settings, y: Array, weights: Array | None, rows: Array) -> Reweighting | None:
         by_class = self._class_factors(settings, y, weights, rows)
         if by_class is None and settings.cost is None:

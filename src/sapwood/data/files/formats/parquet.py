@@ -35,8 +35,6 @@ class ParquetTable(RawTable):
             header = scan.collect_schema().names()
             self.name_columns(header)
             self._height = scan.select(pl.len()).collect().item()
-        if not header:
-            raise SapwoodError("tables.empty_file", file=self.name)
         self.check_height(self._height)
         self._scan = scan.rename({name: working_name(position) for position, name in enumerate(header)})
 

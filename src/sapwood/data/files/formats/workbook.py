@@ -31,6 +31,10 @@ _XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
 _ROWS_OF_A_REAL_TABLE = 20
 
 
+class OtherSheetsNote(Message):
+    """Says which sheet was read, of several. A front end that lists the sheets can do without it."""
+
+
 class WorkbookTable(FreeFormTable):
     format = "workbook"
     place_key = "tables.place_sheet"
@@ -92,7 +96,8 @@ class WorkbookTable(FreeFormTable):
         chosen = _likeliest_sheet(sheets, self.hints)
         others = [sheet.name for sheet in sheets if sheet is not chosen]
         if others:
-            self.notes.append(Message("tables.other_sheets", file=self.short_name, sheet=chosen.name, others=others))
+            note = OtherSheetsNote("tables.other_sheets", file=self.short_name, sheet=chosen.name, others=others)
+            self.notes.append(note)
         return chosen
 
     def _sheet_index(self, wanted: str) -> int:

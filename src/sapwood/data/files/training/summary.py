@@ -32,6 +32,8 @@ class ColumnReading:
     role: Role
     reason: Message | None
     """Why the column is left out, or cannot be used."""
+    is_unwanted: bool
+    """Whether it was the user who left it out."""
     missing: int
     samples: tuple[str, ...]
 
@@ -157,6 +159,7 @@ def _summarise_column(table: TypedTable, position: int, role: Role, reason: str 
         kind="category" if is_category else column.kind,
         role=role,
         reason=Message(f"tables.reason_{reason}") if reason else None,
+        is_unwanted=reason == "not_chosen",
         missing=column.values.null_count(),
         samples=_samples(column.values),
     )
