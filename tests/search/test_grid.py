@@ -151,10 +151,13 @@ def test_every_searchable_option_can_be_an_axis(name):
     assert search.search_.grid.axes[name] == tuple(values)
 
     # An option that acts at another stage than it declares would give every cell the first one's trees.
-    fixed = {"min_samples_leaf": 2} if algorithm == "c45" else {"merge_leaves": False, "max_splits": 30}
-    fixed.pop(name, None)
-    axes = {"criterion": "entropy", name: values}
-    assert_cells_equal_refits(X, y, weights, "accuracy", {"algorithm": algorithm, **fixed}, axes)
+    if algorithm == "c45":
+        fixed = {"algorithm": algorithm}
+        axes = {"min_samples_leaf": 2}
+    else:
+        fixed = {"algorithm": algorithm, "merge_leaves": False}
+        axes = {"criterion": "gini", "max_splits": [30, 31]}
+    assert_cells_equal_refits(X, y, weights, "accuracy", fixed, axes | {name: values})
 
 
 def test_an_axis_that_needs_pruning_is_not_searched_without_it():

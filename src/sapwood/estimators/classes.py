@@ -13,7 +13,7 @@ from sapwood.data.encoding.row_roles import encode_weights
 from sapwood.estimators.base import TreeEstimator
 from sapwood.model.model import Model
 from sapwood.targets.classes.statistics import class_statistics
-from sapwood.validate.classes.evaluation import ClassEvaluation, evaluate_classes
+from sapwood.validate.class_evaluation import ClassEvaluation, evaluate_classes
 
 
 class ClassEstimator(ClassifierMixin, TreeEstimator):

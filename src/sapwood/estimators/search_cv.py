@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from sapwood.estimators.classes import ClassEstimator
 from sapwood.estimators.classifier import TreeClassifier
 from sapwood.estimators.search import SearchEstimator
-from sapwood.validate.classes.evaluation import ClassEvaluation, class_evaluation
+from sapwood.validate.class_evaluation import ClassEvaluation, class_evaluation
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

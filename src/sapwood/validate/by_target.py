@@ -3,7 +3,7 @@
 from sapwood.arrays import Array
 from sapwood.targets.classes.target import Classes
 from sapwood.targets.target import Target
-from sapwood.validate.classes.evaluation import ClassEvaluation
+from sapwood.validate.class_evaluation import ClassEvaluation
 from sapwood.validate.evaluation import Evaluation
 from sapwood.validate.held_out import HeldOutAnswers
 

@@ -7,7 +7,7 @@ from sapwood.cli.layout import aligned, rate_text
 from sapwood.columns import Level
 from sapwood.language import Language, abridged, say
 from sapwood.targets.target import Target
-from sapwood.validate.classes.evaluation import COUNTS, ClassEvaluation, class_evaluation
+from sapwood.validate.class_evaluation import COUNTS, ClassEvaluation, class_evaluation
 from sapwood.validate.evaluation import Evaluation
 
 _MOST_CLASSES_COUNTED = 20

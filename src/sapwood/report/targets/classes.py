@@ -15,7 +15,7 @@ from sapwood.plot.text import shorten
 from sapwood.report.targets.parts import HeldOutPanel, TargetParts
 from sapwood.targets.classes.summary import ClassSummary
 from sapwood.targets.summary import NodeSummary
-from sapwood.validate.classes.evaluation import COUNTS, RATES, class_evaluation
+from sapwood.validate.class_evaluation import COUNTS, RATES, class_evaluation
 
 _MOST_ON_CARD = 12
 _MOST_IN_MATRIX = 30

@@ -10,7 +10,7 @@ from sapwood.language import Message, abridged
 from sapwood.model.model import Model
 from sapwood.model.prediction import Predictions
 from sapwood.targets.target import Target
-from sapwood.validate.classes.evaluation import class_evaluation, evaluate_classes, join_evaluations
+from sapwood.validate.class_evaluation import class_evaluation, evaluate_classes, join_evaluations
 from sapwood.validate.evaluation import Evaluation
 from sapwood.workflow.targets.results import TargetResults
 

@@ -14,7 +14,7 @@ from sapwood.plot.targets.classes.commonest import commonest
 from sapwood.plot.text import shorten, text_width
 
 if TYPE_CHECKING:
-    from sapwood.validate.classes.evaluation import ClassEvaluation
+    from sapwood.validate.class_evaluation import ClassEvaluation
 
 _FEW_CLASSES = 8
 _MOST_WRITTEN = 30

@@ -13,7 +13,7 @@ from sapwood.plot.scene import CHART_WIDTH, MARGIN, NOTE_SIZE, Label, Limits, Li
 from sapwood.plot.text import shorten
 
 if TYPE_CHECKING:
-    from sapwood.validate.classes.evaluation import ClassEvaluation
+    from sapwood.validate.class_evaluation import ClassEvaluation
     from sapwood.validate.classes.ranking import Roc
 
 _SIDE = 270
