@@ -1,6 +1,7 @@
 """What the command sets for its whole process: streams, signals, threads and memory."""
 
 import ctypes
+import gc
 import os
 import signal
 import sys
@@ -11,6 +12,8 @@ from typing import NoReturn
 
 _M_TRIM_THRESHOLD = -1
 _M_MMAP_THRESHOLD = -3
+_USUAL_THRESHOLDS = gc.get_threshold()
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 _interrupted = threading.Event()
 
 
@@ -21,6 +24,13 @@ def prepare() -> None:
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, _interrupt)
     _return_freed_memory()
+    # A small job is mostly imports, whose objects all live on. Looking among them for garbage took 5% of its time.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+
+
+def prepare_to_stay() -> None:
+    """A process that runs many jobs must not let their garbage pile up."""
+    gc.set_threshold(*_USUAL_THRESHOLDS)
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
+from sapwood.cli import process
 from sapwood.cli.console import Console
 from sapwood.errors import SapwoodError
 from sapwood.language import Message
@@ -17,6 +18,7 @@ _EXTRA_PACKAGES = ("starlette", "uvicorn", "python_multipart")
 
 
 def run(arguments: Namespace, console: Console) -> None:
+    process.prepare_to_stay()
     if not all(find_spec(package) for package in _EXTRA_PACKAGES):
         raise SapwoodError("cli.needs_extra", extra="app")
     from sapwood.app.server import Server
