@@ -50,6 +50,9 @@ DONE = 0
 PAUSED = 1
 NEEDS_ROOM = 2
 
+FREE_LEVELS = 7
+"""By chance, the best subset of so many levels gains about what the best cut of a number does."""
+
 TIE = 1e-12
 """Gains that differ by less than this part of the node's weight are tied."""
 C45_TIE = 1e-6

@@ -49,6 +49,7 @@ RULES = np.dtype(
         ("missing_policy", INT),
         ("splits_without_gain", INT),
         ("gain_tie", FLOAT),
+        ("charges_for_levels", INT),
         ("ranks_by_gain_ratio", INT),
         ("charges_for_cuts", INT),
         ("weights_are_rows", INT),

@@ -27,6 +27,7 @@ _INEXACT_BIN_COST = 0.25
 _RULES_OF_RECIPE = (
     "splits_without_gain",
     "gain_tie",
+    "charges_for_levels",
     "ranks_by_gain_ratio",
     "charges_for_cuts",
     "weights_are_rows",

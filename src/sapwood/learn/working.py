@@ -78,17 +78,18 @@ class WorkingRecords:
     def _candidate(self, j: int, record: Record, whole: float, tied: bool, beaten: bool) -> Candidate:
         column = self.columns[j]
         test = self._test(record)
+        gain = float(record["gain"] / whole)
         candidate = Candidate(
             column=j,
             test=test,
-            gain=max(0.0, float(record["gain"] / whole)),
+            gain=gain if record["penalty"] else max(0.0, gain),
             cut=self._cut(record, column) if test == "cut" else None,
             left=_left_levels(record, column) if test == "subset" else None,
             missing=self._missing_side(record),
             tied=tied,
             near_best=beaten and bool(record["bounded"]),
         )
-        if self.settings.recipe.charges_for_cuts:
+        if self.settings.recipe.charges_for_cuts or record["penalty"]:
             candidate = replace(candidate, penalty=float(record["penalty"] / whole))
         if self.settings.recipe.ranks_by_gain_ratio:
             split_information = float(record["split_information"])

@@ -32,6 +32,8 @@ class Recipe:
     gain_tie: float = codes.TIE
     """Gains that differ by less than this part of the node's weight are tied."""
 
+    charges_for_levels: bool = False
+    """Whether a subset of many levels pays, out of its gain, for what chance alone would have given it."""
     ranks_by_gain_ratio: bool = False
     """Whether the column of highest gain ratio wins, among those of at least average gain."""
     charges_for_cuts: bool = False
@@ -70,6 +72,7 @@ ALGORITHMS: dict[Algorithm, Recipe] = {
     "cart": Recipe(
         missing=codes.LEARN_SIDE,
         splits_without_gain=True,
+        charges_for_levels=True,
     ),
     "fitctree": Recipe(
         missing=codes.STOP_AT_NODE,

@@ -136,7 +136,8 @@ def _keep_split(index: int, winner: int, columns: Array, growth: Growth, scratch
         return
     candidate = scratch.candidates[winner]
     node["gain"] = max(candidate["gain"], 0.0)
-    if node["gain"] <= scratch.context[0]["tolerance"] and not growth.rules[0]["splits_without_gain"]:
+    may_gain_nothing = growth.rules[0]["splits_without_gain"] and candidate["penalty"] == 0
+    if node["gain"] <= scratch.context[0]["tolerance"] and not may_gain_nothing:
         return
 
     node["column"] = winner

@@ -182,6 +182,7 @@ def try_is_missing(candidate: Record, context: Record, sums: Array, xlogx: Array
     score = gain_of(context["criterion"], missing, sums[TOTAL], k, xlogx)
     if score > candidate["gain"] + context["tolerance"]:
         candidate["gain"] = score
+        candidate["penalty"] = 0.0
         candidate["test"] = IS_MISSING
         candidate["branches"] = 2
         candidate["missing"] = 1

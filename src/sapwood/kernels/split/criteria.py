@@ -209,6 +209,39 @@ def gain_limit(criterion: int, statistics: Array, xlogx: Array) -> float:
     return whole - total / whole
 
 
+@step
+def level_charge(criterion: int, sums: Array, squares: Array, k: int) -> float:
+    """Return the most that one more level, which tells nothing, can be expected to add to the best subset's gain.
+
+    `squares` is the node's statistics again, with every row's weight squared.
+
+    A level doubles the subsets to choose from. That is worth one bit of entropy. For a sum of squares it is worth
+    `2 ln 2` times the variance in the widest direction that a split can take, and never more than the variance in all
+    directions, which is the Gini index. Both grow with the weight of the rows that stray from the node's mean.
+    """
+    whole = sums[k + WEIGHT]
+    purity = 0.0
+    largest_share = 0.0
+    for j in range(k):
+        share = sums[j] / whole
+        purity += share * share
+        largest_share = max(largest_share, share)
+
+    scatter = 0.0
+    squared_scatter = 0.0
+    for j in range(k):
+        distance = max(1 - 2 * sums[j] / whole + purity, 0.0)
+        scatter += sums[j] * distance
+        squared_scatter += squares[j] * distance
+    row_weight = squared_scatter / scatter
+
+    if criterion == ENTROPY:
+        return row_weight
+    # Twoing parts the classes into two sets, whose Gini index is at most a half.
+    widest = 0.5 if criterion == TWOING else largest_share
+    return row_weight * min(scatter / whole, 2 * math.log(2) * widest)
+
+
 @inlined
 def ceiling(criterion: int, before: Array, after: Array, pool: Array, k: int, xlogx: Array) -> float:
     """Return a gain that no cut exceeds whose left sums lie between `before` and `after`.

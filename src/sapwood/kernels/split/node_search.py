@@ -5,15 +5,15 @@ floor under the best gain; a second pass then opens only the bins whose ceiling 
 """
 
 from sapwood.arrays import Array, Record
-from sapwood.kernels.codes import BY_CUT, IS_MISSING, LEAF, LEARN_SIDE, OWN_BRANCH, SHARE, SHARE_OUT, STOP
+from sapwood.kernels.codes import BY_CUT, FREE_LEVELS, IS_MISSING, LEAF, LEARN_SIDE, OWN_BRANCH, SHARE, SHARE_OUT, STOP
 from sapwood.kernels.memory import wide
 from sapwood.kernels.records import MASK_BITS, NO_GAIN_FOUND, BinnedTable
 from sapwood.kernels.runtime import inlined, step
 from sapwood.kernels.split.column_search import UNUSABLE, prepare_column, search_cuts, search_levels, try_is_missing
-from sapwood.kernels.split.criteria import criterion_at_node, gain_limit, set_information
+from sapwood.kernels.split.criteria import criterion_at_node, gain_limit, level_charge, set_information
 from sapwood.kernels.split.multiway import best_gain_ratio
-from sapwood.kernels.split.scratch import TOTAL, Orderings, Scratch, Sorter
-from sapwood.kernels.statistics import SIZE, WEIGHT, is_present, total_weight
+from sapwood.kernels.split.scratch import LEFT, TOTAL, Orderings, Scratch, Sorter
+from sapwood.kernels.statistics import SIZE, WEIGHT, add_row, is_present, observe, total_weight
 
 
 @step
@@ -32,6 +32,8 @@ def search_node(
     _enter_node(rows.size, statistics, rules, table.xlogx, scratch)
     context = scratch.context[0]
     candidates = scratch.candidates
+    if rules["charges_for_levels"] and rules["most_levels"] > FREE_LEVELS + 1:
+        _set_level_charge(rows, table.y, scratch.weights, scratch.local, context, scratch.sums)
     policy = rules["missing_policy"]
     perfect = gain_limit(rules["criterion"], statistics, table.xlogx) - context["tolerance"]
     stops_at_perfect = not (rules["ranks_by_gain_ratio"] or node["working_budget"] >= 1 or histogram.size)
@@ -103,6 +105,18 @@ def _enter_node(n_rows: int, statistics: Array, rules: Record, xlogx: Array, scr
     context["by_weight"] = rules["weights_are_rows"]
     context["tolerance"] = whole * rules["gain_tie"]
     context["min_weight"] = rules["min_weight"]
+
+
+@step
+def _set_level_charge(rows: Array, y: Array, weights: Array, local: Array, context: Record, sums: Array) -> None:
+    squares = sums[TOTAL]
+    if weights.size:
+        squares = sums[LEFT]
+        for j in range(context["k"]):
+            squares[j] = 0.0
+        for row in rows:
+            add_row(squares, local[observe(y, row)], weights[row] * weights[row])
+    context["level_charge"] = level_charge(context["criterion"], sums[TOTAL], squares, context["k"])
 
 
 @inlined

@@ -23,6 +23,7 @@ CONTEXT = np.dtype(
         ("criterion", INT),  # The code of the criterion to score by here.
         ("by_weight", INT),  # Flag: sizes are weights, and not counts of rows.
         ("tolerance", FLOAT),  # Gains closer than this are tied.
+        ("level_charge", FLOAT),  # What a subset pays for each level beyond `FREE_LEVELS`; 0 if none does.
         ("min_size", FLOAT),  # The least size of a side, for the column in hand.
         ("min_weight", FLOAT),  # The least weight of a side.
         ("gap", FLOAT),  # The `gap` of the column in hand.
@@ -32,6 +33,7 @@ CONTEXT = np.dtype(
 CANDIDATE = np.dtype(
     [
         ("gain", FLOAT),  # `NO_GAIN_FOUND` if the column offers no split.
+        ("penalty", FLOAT),  # What has been taken out of `gain` for the choice among many cuts or levels.
         ("test", INT),  # `LEAF` until one is found; then `CUT`, `LEVELS` or `IS_MISSING`.
         ("branches", INT),  # How many children it would make.
         ("low", FLOAT),  # The largest value that a cut sends left.
@@ -47,7 +49,6 @@ CANDIDATE = np.dtype(
         ("may_win", INT),  # Flag: some bin might hold the node's best cut.
         # Where columns rank by gain ratio, and pay for their cuts.
         ("n_cuts", INT),  # How many cuts were allowed.
-        ("penalty", FLOAT),  # What has been taken out of `gain` for the choice among them.
         ("split_information", FLOAT),  # The entropy of the branches' weights, in bits.
         ("passed_over", INT),  # Flag: its gain is below the node's average.
     ]
