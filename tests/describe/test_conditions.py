@@ -4,12 +4,15 @@ import polars as pl
 import pytest
 
 from sapwood.describe.conditions import branch_label, branch_values, route_notes
+from sapwood.language.spelling import either
 from tests.export import cases
 
 
 def labels(values, y, lang="en", with_column=False, **options):
     model = cases.fit(pl.DataFrame({"c": values}), y, **options)
-    return [branch_label(model, child, lang, with_column) for child in model.tree.children(0)]
+    if with_column:
+        return [branch_label(model, child, lang) for child in model.tree.children(0)]
+    return [either(branch_values(model, child, lang), lang) for child in model.tree.children(0)]
 
 
 @pytest.mark.parametrize(

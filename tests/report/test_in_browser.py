@@ -39,7 +39,7 @@ def nodes_of(model):
     nodes = []
     for node in range(len(tree)):
         summary = model.summary(node)
-        condition = branch_label(model, node, "en", with_column=True) if node else None
+        condition = branch_label(model, node, "en") if node else None
         title = summary.answer if tree.is_leaf[node] else model.columns[tree.splits[node].column].name
         nodes.append([tree.parent[node], condition, pytest.approx(summary.counts.sum()), title])
     return nodes

@@ -10,7 +10,10 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from sapwood.columns import Column
+from sapwood.describe.long_lists import LevelList, long_list
 from sapwood.language import Language, say
 from sapwood.language.spelling import either, one_line
 from sapwood.model.condition import Condition, comparison_signs
@@ -25,16 +28,21 @@ _MISREADABLE = re.compile(r'^$|^[\s"]|\s$|, | or |[、或]|^(missing|unseen|缺�
 # Branches.
 
 
-def branch_label(model: Model, child: int, lang: Language, with_column: bool = False) -> str:
-    """Return the edge into `child` in words: "< 2.45" or "red, blue or missing"; with the column, "length < 2.45"."""
-    if not with_column:
-        return either(branch_values(model, child, lang), lang)
+def branch_label(model: Model, child: int, lang: Language, abridge: bool = True) -> str:
+    """Return the edge into `child` in words, such as "length < 2.45" or "colour is red, blue or missing"."""
     split, branch = _edge(model, child)
-    return condition_text(model, split.label_condition(branch), lang, in_full=True)
+    condition = split.label_condition(branch)
+
+    if abridge and long_list(model.columns[split.column], condition):
+        # The branch that takes all unlisted values may be quicker told by what it does not take.
+        exact = replace(split.condition(branch), missing=condition.missing)
+        if len(exact.levels) < len(condition.levels):
+            return _in_braces(model.columns[split.column], exact, LevelList(sorted(exact.levels), True), lang)
+    return condition_text(model, condition, lang, in_full=True, abridge=abridge)
 
 
 def branch_values(model: Model, child: int, lang: Language) -> list[str]:
-    """Return the alternatives that `branch_label` joins, such as ["red", "blue", "missing"] or ["< 2.45"]."""
+    """Return the alternatives that take the edge into `child`, such as ["red", "blue", "missing"] or ["< 2.45"]."""
     split, branch = _edge(model, child)
     column = model.columns[split.column]
     condition = split.label_condition(branch)
@@ -125,10 +133,13 @@ class Unstated(NamedTuple):
     unseen: bool
 
 
-def condition_text(model: Model, condition: Condition, lang: Language, in_full: bool = False) -> str:
+def condition_text(
+    model: Model, condition: Condition, lang: Language, in_full: bool = False, abridge: bool = True
+) -> str:
     """Return a condition in words, such as "2.45 <= length < 4.95".
 
     Unless `in_full`, it mentions no kind of value that training never met there. `unstated` tells which those are.
+    `abridge` cuts a long list of levels short.
     """
     column = model.columns[condition.column]
     listed = _listed(column, condition)
@@ -139,6 +150,9 @@ def condition_text(model: Model, condition: Condition, lang: Language, in_full: 
         missing = missing and not left_out.missing
         unseen = unseen and not left_out.unseen
 
+    levels = long_list(column, condition) if abridge else None
+    if levels is not None:
+        return _in_braces(column, replace(condition, missing=missing, excluding=unseen), levels, lang)
     if listed is None:
         return _range_and_exclusions(column, condition, missing, lang)
     return _is_one_of(column, listed, missing, unseen, lang)
@@ -203,6 +217,19 @@ def _is_one_of(column: Column, values: list[float], missing: bool, unseen: bool,
     if unseen:
         words.append(say("conditions.unseen", lang))
     return say("conditions.is", lang, column=name, values=either(words, lang))
+
+
+def _in_braces(column: Column, condition: Condition, levels: LevelList, lang: Language) -> str:
+    words = [value_text(column, value) for value in levels.shown]
+    if levels.n_hidden:
+        words.append(say("conditions.more_levels", lang, count=levels.n_hidden))
+    unseen_passes = condition.excluding
+    if unseen_passes != levels.are_failing:
+        words.append(say("conditions.unseen", lang))
+
+    key = "conditions.not_in" if levels.are_failing else "conditions.in"
+    text = say(key, lang, column=one_line(column.name), values=words)
+    return say("conditions.or_is_missing", lang, condition=text) if condition.missing else text
 
 
 def _range_and_exclusions(column: Column, condition: Condition, missing: bool, lang: Language) -> str:

@@ -10,7 +10,8 @@ from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from sapwood.columns import Level
-from sapwood.describe.conditions import Path, Unstated, condition_text, join_conditions, paths, unstated
+from sapwood.describe.conditions import Path, Unstated, condition_text, join_conditions, paths, unstated, value_text
+from sapwood.describe.long_lists import MOST_LISTED, long_list
 from sapwood.language import Language, say
 from sapwood.language.spelling import either, one_line
 from sapwood.model.condition import Condition
@@ -20,6 +21,7 @@ from sapwood.targets.summary import NodeSummary
 if TYPE_CHECKING:
     import polars as pl
 
+_WIDTH_OF_LISTS = 100
 _ALSO_KEYS = {
     Unstated(missing=True, unseen=False): "conditions.also_missing",
     Unstated(missing=True, unseen=True): "conditions.also_either",
@@ -66,10 +68,10 @@ class Rule:
         return [note for note in (self.why, self.also) if note]
 
 
-def leaf_rules(model: Model, lang: Language) -> list[Rule]:
+def leaf_rules(model: Model, lang: Language, abridge: bool = True) -> list[Rule]:
     """Return the rules in the order that the tree is read, left to right."""
     # Neighbouring leaves share most of their conditions.
-    text_of = cache(partial(condition_text, model, lang=lang))
+    text_of = cache(partial(condition_text, model, lang=lang, abridge=abridge))
     unstated_of = cache(partial(unstated, model))
 
     rules = []
@@ -127,6 +129,8 @@ def rules_frame(model: Model, lang: Language) -> "pl.DataFrame":
     for name in figures[0]:
         columns.append(pl.Series(name, [of_rule[name] for of_rule in figures], dtype=pl.Float64))
     columns.append(pl.Series("note", [space.join(rule.notes) or None for rule in rules], dtype=pl.String))
+    if _whole_lists(model, lang):
+        columns.append(pl.Series("whole_rule", [rule.text for rule in leaf_rules(model, lang, abridge=False)]))
     return pl.DataFrame(columns)
 
 
@@ -136,7 +140,36 @@ def rules_text(model: Model, lang: Language) -> str:
         blocks.append(closing)
     if model.tree.has_counts:
         blocks.append([model.summary(0).rule_figures_note(lang)])
+    if whole_lists := _whole_lists(model, lang):
+        blocks += [[say("conditions.whole_lists", lang)], *whole_lists]
     return "\n\n".join("\n    ".join(lines) for lines in blocks) + "\n"
+
+
+def _whole_lists(model: Model, lang: Language) -> list[list[str]]:
+    """Return lines for each condition that the rules cut short: its text there, then all of its list."""
+    if not any(len(model.columns[place].levels) > MOST_LISTED for place in model.tested_columns):
+        return []
+
+    splits = model.tree.splits
+    has_closing_rules = any(split.stops for split in splits.values())
+    stated = (path for node, path in paths(model) if node not in splits or has_closing_rules)
+    conditions = dict.fromkeys(condition for path in stated for condition in path.values())
+
+    blocks = []
+    for condition in conditions:
+        column = model.columns[condition.column]
+        levels = long_list(column, condition)
+        if levels is not None and levels.n_hidden:
+            words = [value_text(column, value) for value in levels.values]
+            blocks.append([condition_text(model, condition, lang), *_wrapped(words, lang)])
+    return blocks
+
+
+def _wrapped(words: list[str], lang: Language) -> list[str]:
+    """Return a list as lines, which never break inside a value."""
+    n_per_line = max(1, _WIDTH_OF_LISTS // (max(map(len, words)) + 2))
+    starts = range(0, len(words), n_per_line)
+    return [say("conditions.list", lang, items=words[start : start + n_per_line]) for start in starts]
 
 
 def _rule_lines(rule: Rule, lang: Language) -> list[str]:

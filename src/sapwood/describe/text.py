@@ -26,11 +26,12 @@ class _Position(NamedTuple):
     """What comes before the lines under it."""
 
 
-def tree_text(model: Model, lang: Language) -> str:
+def tree_text(model: Model, lang: Language, abridge: bool = False) -> str:
+    """`abridge` cuts long lists of levels short, for a terminal."""
     blocks = []
     tops = deque([0])
     while tops:
-        blocks.append("\n".join(_block(model, tops.popleft(), tops, lang)))
+        blocks.append("\n".join(_block(model, tops.popleft(), tops, lang, abridge)))
 
     notes = route_notes(model, lang)
     if notes:
@@ -52,7 +53,7 @@ def node_figures(summary: NodeSummary, split: Split | None, lang: Language) -> l
     return figures
 
 
-def _block(model: Model, top: int, later_tops: deque[int], lang: Language) -> Iterator[str]:
+def _block(model: Model, top: int, later_tops: deque[int], lang: Language, abridge: bool) -> Iterator[str]:
     """Yield the lines of the subtree under `top`. The subtrees that lie too deep are added to `later_tops`."""
     waiting = [_Position(top, depth=0, lead="", indent="")]
     while waiting:
@@ -60,7 +61,8 @@ def _block(model: Model, top: int, later_tops: deque[int], lang: Language) -> It
         node = position.node
         split = model.tree.splits.get(node)
         summary = model.summary(node)
-        line = position.lead + _line(model, summary, split, lang)
+        label = branch_label(model, node, lang, abridge) if node else one_line(model.target.name)
+        line = position.lead + _line(label, summary, split, lang)
 
         if split is None:
             yield line
@@ -84,10 +86,8 @@ def _child_positions(parent: _Position, split: Split) -> list[_Position]:
     return positions
 
 
-def _line(model: Model, summary: NodeSummary, split: Split | None, lang: Language) -> str:
-    node = summary.node
-    label = branch_label(model, node, lang, with_column=True) if node else one_line(model.target.name)
-    line = f"[{node}] {label}"
+def _line(label: str, summary: NodeSummary, split: Split | None, lang: Language) -> str:
+    line = f"[{summary.node}] {label}"
     if split is None:
         line += f" → {summary.answer_text}"
 

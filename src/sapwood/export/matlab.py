@@ -93,7 +93,7 @@ def _split_fields(model: Model, split: Split, column_number: int) -> str:
 def _edge_comment(model: Model, node: int, lang: Language) -> str:
     text = f"[{node}]"
     if node:
-        text += f" {branch_label(model, node, lang, with_column=True)}"
+        text += f" {branch_label(model, node, lang)}"
     if len(text) > _LONGEST_COMMENT:
         text = f"{text[:_LONGEST_COMMENT]}..."
     return _comment(text)

@@ -9,14 +9,16 @@ import numpy as np
 from sapwood.arrays import Array
 from sapwood.columns import Column, Level, Source
 from sapwood.errors import SapwoodError
-from sapwood.kernels.codes import CUT
-from sapwood.language import Message
+from sapwood.kernels.codes import CUT, FREE_LEVELS
+from sapwood.language import Message, abridged
 from sapwood.model.risk import column_importance
 from sapwood.model.tree import Tree
 from sapwood.model.working import Working
 from sapwood.options.table import Settings
 from sapwood.targets.summary import NodeSummary
 from sapwood.targets.target import Target
+
+_MOST_NAMED = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,8 +62,23 @@ class Model:
         return self.target.summary(self.tree.statistics, self.tree.outputs, node, self.settings)
 
     def remarks(self) -> list[Message]:
-        """Return what the user should know of the answers that the tree can give."""
-        return self.target.remarks(self.tree.statistics, self.tree.is_leaf)
+        """Return what the user should know of the tree's splits, and of the answers that it can give."""
+        return [*self._remarks_on_levels(), *self.target.remarks(self.tree.statistics, self.tree.is_leaf)]
+
+    def _remarks_on_levels(self) -> list[Message]:
+        """Name the columns of many levels that may have won a split by chance."""
+        if self.settings.recipe.charges_for_levels:
+            return []
+        nodes = self.tree.nodes
+        places = sorted(set(nodes["column"][nodes["level_count"] > FREE_LEVELS].tolist()))
+        columns = [
+            Message("model.column_of_levels", name=self.columns[place].name, count=len(self.columns[place].levels))
+            for place in places
+            if self.columns[place].is_coded
+        ]
+        if not columns:
+            return []
+        return [Message("model.many_levels", algorithm=self.settings.algorithm, columns=abridged(columns, _MOST_NAMED))]
 
     @property
     def classes(self) -> tuple[Level, ...]:

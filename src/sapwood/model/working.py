@@ -19,7 +19,7 @@ class Candidate(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_
     missing: Literal["left", "right", "own_branch"] | None = None
     """Where the split sends the rows that lack the column; None if there are none, or they take no single branch."""
     penalty: float = 0.0
-    """What C4.5 charges a numeric column for its choice of cuts. It is already taken out of `gain`."""
+    """What C4.5 charges for a choice of cuts, or cart for one among many levels. It is already taken out of `gain`."""
     split_information: float | None = None
     """C4.5 only. Its gain ratio is `gain / split_information`."""
     below_average: bool = False

@@ -59,7 +59,7 @@ def card_svg(card: Card, maker: CardMaker, parts: TargetParts, numbered: bool) -
         data["node"] = str(summary.node)
     data |= parts.card_data(summary)
     if summary.node != 0:
-        condition = branch_label(maker.model, summary.node, maker.lang, with_column=True)
+        condition = branch_label(maker.model, summary.node, maker.lang)
         data["if"] = shorten(condition, 1, _LONGEST_CONDITION)
     caveat = summary.caveat(maker.lang)
     if caveat is not None:

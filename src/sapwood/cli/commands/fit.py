@@ -9,7 +9,7 @@ from sapwood.cli.console import Console
 from sapwood.cli.layout import paragraphs
 from sapwood.cli.listener import console_listener
 from sapwood.errors import SapwoodError
-from sapwood.export import export
+from sapwood.describe.text import tree_text
 from sapwood.language import Language
 from sapwood.model.file.writing import save_model
 from sapwood.model.model import Model
@@ -53,7 +53,7 @@ def small_tree_text(model: Model, lang: Language) -> str:
     """Return the tree as text if it fits a screen, and otherwise nothing."""
     if model.tree.n_leaves > _MOST_LEAVES_PRINTED:
         return ""
-    return export(model, "text", lang).rstrip()
+    return tree_text(model, lang, abridge=True).rstrip()
 
 
 def _single_value(option: str, value: Any) -> Any:

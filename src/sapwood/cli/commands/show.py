@@ -3,13 +3,14 @@
 from argparse import Namespace
 
 from sapwood.cli.console import Console
+from sapwood.describe.text import tree_text
 from sapwood.export import export
 from sapwood.model.file.reading import load_model
 
 
 def run(arguments: Namespace, console: Console) -> None:
     model = load_model(arguments.model)
-    text = export(model, "view" if arguments.view else "text", console.lang)
+    text = export(model, "view", console.lang) if arguments.view else tree_text(model, console.lang, abridge=True)
     fields: dict[str, object] = {"leaves": model.tree.n_leaves, "text": text}
 
     if arguments.working:

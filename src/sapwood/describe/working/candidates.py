@@ -93,6 +93,8 @@ def _line(model: Model, candidate: Candidate, is_winner: bool, lang: Language) -
         remarks.append(say("working.tied", lang))
     if candidate.below_average:
         remarks.append(say("working.below_average", lang))
+    if candidate.penalty and candidate.test == "subset":
+        remarks.append(say("working.charged", lang, charge=f"{candidate.penalty:.{_USUAL_DIGITS}g}"))
     if candidate.near_best:
         remarks.append(say("working.near_best", lang))
 

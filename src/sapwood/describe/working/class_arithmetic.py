@@ -11,6 +11,7 @@ import numpy as np
 from sapwood.arrays import Array
 from sapwood.describe.working.arithmetic import Arithmetic
 from sapwood.describe.working.candidates import first_few
+from sapwood.kernels.codes import FREE_LEVELS, SPARSE_SURCHARGE
 from sapwood.kernels.split.criteria import ENTROPY_IN_BITS, GINI_INDEX, TWOING, Impurity
 from sapwood.language import Language, say
 from sapwood.language.spelling import amount, count_rows, either, one_line
@@ -96,7 +97,7 @@ class ClassArithmetic(Arithmetic):
 
         known_share = float(branches.sum()) / whole
         if abs(formula.value * known_share - winner.penalty - winner.gain) <= _GAIN_TOLERANCE:
-            return self._worked_gain(formula.text, branches, whole, winner, digits)
+            return self._worked_gain(node, formula.text, winner, digits)
 
         if self.model.tree.splits[node].missing is Fallback.SHARE:
             # The branches no longer show which of their rows had a value.
@@ -111,8 +112,10 @@ class ClassArithmetic(Arithmetic):
         write = _OTHER_GAINS.get(self.criterion.code)
         return None if write is None else write(branches, digits)
 
-    def _worked_gain(self, formula: str, branches: Array, whole: float, winner: Candidate, digits: int) -> list[str]:
+    def _worked_gain(self, node: int, formula: str, winner: Candidate, digits: int) -> list[str]:
         lang = self.lang
+        branches = self._weights[self.model.tree.children(node)]
+        whole = float(self._weights[node].sum())
         steps = []
 
         known = branches.sum(axis=0)
@@ -124,10 +127,8 @@ class ClassArithmetic(Arithmetic):
             formula = f"{_fraction(known.sum(), whole)} × {formula}"
 
         if winner.penalty:
-            n_cuts = round(2 ** (winner.penalty * whole))
-            penalty = f"{winner.penalty:.{digits}f}"
-            steps.append(say("working.penalty", lang, sum=f"log2({n_cuts})/{_weight(whole)} = {penalty}"))
-            formula += f" - {penalty}"
+            steps.append(self._charge_text(node, winner, whole, digits))
+            formula += f" - {winner.penalty:.{digits}f}"
 
         steps.append(f"{say('working.gain', lang)} = {formula} = {winner.gain:.{digits}f}")
 
@@ -136,6 +137,20 @@ class ClassArithmetic(Arithmetic):
             name = say("working.split_information", lang)
             steps.append(f"{name} = {entropy} = {winner.split_information:.{digits}f}")
         return steps
+
+    def _charge_text(self, node: int, winner: Candidate, whole: float, digits: int) -> str:
+        charge = f"{winner.penalty:.{digits}f}"
+        if winner.test == "cut":
+            n_cuts = round(2 ** (winner.penalty * whole))
+            return say("working.penalty", self.lang, sum=f"log2({n_cuts})/{_weight(whole)} = {charge}")
+
+        n_levels = len(self.model.tree.splits[node].values)
+        n_rows = round(self.model.summary(node).rows)
+        n_charged = n_levels - FREE_LEVELS + SPARSE_SURCHARGE * n_levels / n_rows
+        per_level = winner.penalty * whole / n_charged
+        levels = f"{n_levels} - {FREE_LEVELS} + {SPARSE_SURCHARGE} × {n_levels}/{n_rows}"
+        worked = f"({levels}) × {per_level:.{digits}f}/{_weight(whole)} = {charge}"
+        return say("working.level_charge", self.lang, count=n_levels, sum=worked)
 
     def _worked_impurity(self, weights: Array, impurity: float, digits: int) -> str:
         """Return the likes of "1 - (5/6)^2 - (1/6)^2 = 0.278"."""

@@ -8,6 +8,7 @@ from sapwood.describe.conditions import Path, branch_label, condition_text, join
 from sapwood.describe.working.arithmetic import Arithmetic
 from sapwood.describe.working.candidates import CandidateLine, candidate_lines, comparison, digits_needed
 from sapwood.describe.working.class_arithmetic import ClassArithmetic
+from sapwood.kernels.codes import FREE_LEVELS
 from sapwood.language import Language, say
 from sapwood.language.spelling import one_line
 from sapwood.learn.plan import MOST_ROWS_WORKED_IN_FULL
@@ -74,7 +75,11 @@ def working_notes(model: Model, lang: Language) -> list[str]:
     n_kept = sum(node in splits for node in model.working)
     if n_kept < len(splits):
         notes.append(say("working.limit_nodes", lang, kept=n_kept, splits=len(splits)))
-    if any(candidate.near_best for recorded in model.working.values() for candidate in recorded.candidates):
+
+    candidates = [candidate for recorded in model.working.values() for candidate in recorded.candidates]
+    if any(candidate.penalty and candidate.test == "subset" for candidate in candidates):
+        notes.append(say("working.about_level_charge", lang, free=FREE_LEVELS))
+    if any(candidate.near_best for candidate in candidates):
         notes.append(say("working.limit_rows", lang, rows=MOST_ROWS_WORKED_IN_FULL))
     return notes
 
@@ -139,7 +144,7 @@ class _WorkingWriter:
     def _branch(self, child: int) -> BranchLine:
         return BranchLine(
             node=child,
-            label=branch_label(self._model, child, self._lang, with_column=True),
+            label=branch_label(self._model, child, self._lang),
             counts=self._arithmetic.totals_text(child),
             impurity=self._arithmetic.impurity(child),
         )

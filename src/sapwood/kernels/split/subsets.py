@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from sapwood.arrays import Array, Record
-from sapwood.kernels.codes import FREE_LEVELS, IS_MISSING, LEVELS
+from sapwood.kernels.codes import FREE_LEVELS, IS_MISSING, LEVELS, SPARSE_SURCHARGE
 from sapwood.kernels.memory import wide
 from sapwood.kernels.records import NO_GAIN_FOUND
 from sapwood.kernels.runtime import inlined, step
@@ -22,8 +22,6 @@ from sapwood.kernels.statistics import SIZE, WEIGHT
 MAX_EXHAUSTIVE_LEVELS = 10
 _MOST_CLASSES_ORDERED_SINGLY = 4
 _POWER_STEPS = 20
-_SPARSE_SURCHARGE = 3
-"""Levels of one row each can be parted perfectly, and would still beat a cut by chance unless fewer went free."""
 
 
 @step
@@ -81,7 +79,7 @@ def search_subsets(
             candidate["level_count"] = 0
     if candidate["level_count"] > FREE_LEVELS:
         sparseness = n_levels / scratch.sums[POOL, k + SIZE]
-        n_charged = n_levels - FREE_LEVELS + _SPARSE_SURCHARGE * sparseness
+        n_charged = n_levels - FREE_LEVELS + SPARSE_SURCHARGE * sparseness
         candidate["penalty"] = n_charged * context["level_charge"]
         candidate["gain"] -= candidate["penalty"]
 
