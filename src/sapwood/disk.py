@@ -62,7 +62,7 @@ def check_output(path: AnyPath, inputs: Iterable[AnyPath | None] = ()) -> None:
     path = Path(path)
     with _explained(path):
         real = path.resolve()  # As the writer does, for which "absent/../data.csv" is data.csv.
-        if real.is_file() and any(each is not None and _same_file(real, each) for each in inputs):
+        if real.is_file() and is_among(real, inputs):
             raise SapwoodError("files.is_input", path=str(path))
         _check_replaceable(path)
         if not _is_device(path):
@@ -80,6 +80,22 @@ def new_folder(parent: AnyPath, stem: str) -> Path:
                 folder.mkdir()
                 break
     return folder
+
+
+@contextmanager
+def draft_folder(parent: Path) -> Iterator[Path]:
+    """Yield a new hidden folder, from which files can be moved into `parent` at once. It is removed afterwards."""
+    with _explained(parent):
+        draft = parent / f".sapwood.{os.urandom(6).hex()}.part"
+        draft.mkdir(parents=True)
+        try:
+            yield draft
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+
+
+def is_among(path: Path, inputs: Iterable[AnyPath | None]) -> bool:
+    return any(each is not None and _same_file(path, each) for each in inputs)
 
 
 def _same_file(path: Path, other: AnyPath) -> bool:

@@ -10,7 +10,7 @@ from sapwood.estimators.single_tree import SingleTreeEstimator
 from sapwood.options.table import OPTIONS
 
 SHARED = {"algorithm", "categorical_features", "class_order", "random_state", "n_jobs"}
-OF_SEARCH = {"cv", "repeats", "holdout", "keep_copies_together", "scoring", "select", "client"}
+OF_SEARCH = {"cv", "repeats", "holdout", "keep_copies_together", "check_giveaways", "scoring", "select", "client"}
 
 
 @pytest.mark.parametrize(("kind", "others"), [(TreeClassifier, SHARED), (TreeSearchCV, SHARED | OF_SEARCH)])

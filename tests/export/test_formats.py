@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 
@@ -41,7 +42,7 @@ def test_no_name_or_value_breaks_a_line_of_text(name, lang):
     for text in (*texts, *explain(case.model, case.rows, lang)["reason"].unique()):
         assert text
         assert "a\nb" not in text
-        assert "it's\n" not in text.replace("= it's\n", "")
+        assert "it's\n" not in re.sub("(= |, |、)it's\n", "", text)
 
 
 def run_beside_a_model(script, folder):

@@ -15,17 +15,17 @@ from tests.plot.samples import example, iris_search, lenses_model, mixed_table
 def test_the_conclusion_states_the_searchs_own_figures():
     search = iris_search()
     value, low, high = search.expected_score
-    first, baseline, size, choice, micro = conclusion(search, "en")
+    first, baseline, size, choice, micro = conclusion(search, "en").lines
     assert first == f"The expected accuracy on new rows is {value:.1%} (95% interval: {low:.1%} to {high:.1%})."
     assert "33.3%" in baseline and f"{search.model.tree.n_leaves} leaves" in size
     assert "Of 90 settings tried by 5-fold cross-validation" in choice and "micro-F1" in micro
-    assert f"{value:.1%}" in conclusion(search, "zh")[0]
+    assert f"{value:.1%}" in conclusion(search, "zh").lines[0]
 
 
 def test_a_loss_is_told_as_a_loss():
     search = TreeSearchCV(cost={"grade 0": 5}, max_splits=[1, 2]).fit(*mixed_table()).search_
     value, low, high = search.expected_score
-    first, baseline, *_ = conclusion(search, "en")
+    first, baseline, *_ = conclusion(search, "en").lines
     assert f"mean cost on new rows is {-value:.3f} (95% interval: {-high:.3f} to {-low:.3f})" in first
     assert "lower is better" in baseline
 

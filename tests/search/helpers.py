@@ -32,6 +32,16 @@ def noise(seed, n_rows=100, n_columns=10):
     return rng.normal(size=(n_rows, n_columns)), rng.permutation(n_rows) % 2
 
 
+def auc_within_folds(y, weights, folds, answers, by_weight):
+    """Average each class's AUC over the folds, by their weight, and then over the classes."""
+    by_fold = [
+        metrics.roc_auc_score(np.eye(shares.shape[1])[y[test]], shares, average=None, sample_weight=weights[test])
+        for (_, test), (_, shares) in zip(folds, answers, strict=True)
+    ]
+    by_class = np.average(by_fold, axis=0, weights=[weights[test].sum() for _, test in folds])
+    return np.average(by_class, weights=np.bincount(y, weights) if by_weight else None)
+
+
 def assert_cells_equal_refits(X, y, weights, scoring, fixed, axes):
     folds = list(StratifiedKFold(3, shuffle=True, random_state=0).split(X, y))
     results = TreeSearchCV(cv=folds, scoring=scoring, **fixed, **axes).fit(X, y, weights).cv_results_
@@ -45,6 +55,10 @@ def assert_cells_equal_refits(X, y, weights, scoring, fixed, axes):
         for fold, (_, test) in enumerate(folds):
             refitted = scorer(y[test], *answers[fold], weights[test])
             assert results[f"split{fold}_test_score"][cell] == pytest.approx(refitted), params
-        pooled = (np.concatenate(part) for part in zip(*answers, strict=True))
-        assert results["pooled_test_score"][cell] == pytest.approx(scorer(y[held_out], *pooled, weights[held_out]))
+        if scoring.startswith("roc_auc"):
+            overall = auc_within_folds(y, weights, folds, answers, by_weight=scoring.endswith("weighted"))
+        else:
+            pooled = (np.concatenate(part) for part in zip(*answers, strict=True))
+            overall = scorer(y[held_out], *pooled, weights[held_out])
+        assert results["pooled_test_score"][cell] == pytest.approx(overall)
         assert results["mean_leaves"][cell] == pytest.approx(np.mean([tree.get_n_leaves() for tree in trees]))

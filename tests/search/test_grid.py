@@ -3,7 +3,7 @@ import pytest
 from sklearn.datasets import load_iris, make_classification
 from sklearn.model_selection import GridSearchCV, StratifiedKFold
 
-from sapwood import SapwoodError, TreeClassifier, TreeSearchCV
+from sapwood import SapwoodError, TreeClassifier, TreeSearchCV, read_table
 from sapwood.options.table import AXES, OPTIONS
 from sapwood.search.selection import pick, rank
 from tests.reference import random_table
@@ -163,3 +163,10 @@ def test_every_searchable_option_can_be_an_axis(name):
 def test_an_axis_that_needs_pruning_is_not_searched_without_it():
     search = TreeSearchCV(algorithm="c45", prune=False).fit(*load_iris(return_X_y=True))
     assert list(search.best_params_) == ["criterion", "min_samples_leaf"]
+
+
+def test_the_path_of_alphas_has_no_undefined_one(public_data):
+    table = read_table(public_data / "credit_data.csv")
+    search = TreeSearchCV(algorithm="fitctree", ccp_alpha="path", merge_leaves=False, min_weight_fraction_leaf=0.01)
+    alphas = search.fit(table.drop("Status"), table["Status"]).search_.grid.axes["ccp_alpha"]
+    assert all(alpha >= 0 for alpha in alphas)

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import openpyxl
 import polars as pl
@@ -8,6 +9,7 @@ from sapwood.workflow import tuning
 from tests.cli.running import succeed
 
 FILES = {"model.json", "result.json", "grid.csv", "heatmap.png", "tree.png", "report.html", "train.py"}
+RECORD = "sapwood-files.json"
 
 
 def test_tune_scores_ninety_cells_writes_its_files_and_classifies(public_data, tmp_path):
@@ -17,7 +19,7 @@ def test_tune_scores_ninety_cells_writes_its_files_and_classifies(public_data, t
     )
     result = json.loads(run.out)
     folder = tmp_path / "sapwood-run"
-    assert {path.name for path in folder.iterdir()} == FILES | {"predictions.xlsx"}
+    assert {path.name for path in folder.iterdir()} == FILES | {"predictions.xlsx", RECORD}
     assert result == json.loads((folder / "result.json").read_text("utf-8"))
     assert len(result["grid"]) == read_table(folder / "grid.csv").height == 90
     assert result["best"]["score"] == result["chosen"]["score"] == max(cell["score"] for cell in result["grid"])
@@ -55,5 +57,6 @@ def test_extra_pictures_and_out_of_fold_answers(shop, tmp_path):
 def test_predictions_too_many_for_a_sheet_go_to_parquet(monkeypatch):
     succeed("tune", "--predict", "example:iris", "--out", "run")
     monkeypatch.setattr(tuning, "fits_a_sheet", lambda rows, columns: rows < 100)
-    assert "earlier run's predictions.xlsx" in succeed("tune", "--predict", "example:iris", "--out", "run").err
+    succeed("tune", "--predict", "example:iris", "--out", "run")
+    assert not Path("run/predictions.xlsx").exists()
     assert pl.read_parquet("run/predictions.parquet").height == 150

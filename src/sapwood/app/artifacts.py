@@ -20,7 +20,7 @@ def run_summary(search: Search, picture_notes: Sequence[Message]) -> RunSummary:
         target=search.dataset.target.name,
         scoring=search.scoring.name,
         expected=spell_score(search, search.expected_score.value),
-        interval=spell_interval(search),
+        interval=spell_interval(search, search.expected_score),
         baseline=spell_score(search, search.baseline),
         leaves=search.model.tree.n_leaves,
         settings={lang: cell_text(search, search.chosen, lang) for lang in LANGUAGES},

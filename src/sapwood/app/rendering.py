@@ -36,6 +36,8 @@ _ELEMENT_OF_OPTION = {
     "weight": "columns",
     "group": "columns",
     "time": "columns",
+    "no-guess-group": "columns",
+    "no-guess-time": "columns",
 }
 """The id of the element that does the work of each of the command's options."""
 

@@ -65,6 +65,7 @@ _COLUMNS: ArgumentGroup = {
     "--ignore": _NAMES,
     "--categorical": _NAMES,
     "--weight": _COLUMN,
+    "--guess-group": _SWITCH,
 }
 _SEARCH: ArgumentGroup = {
     "--folds": _COUNT,
@@ -72,7 +73,9 @@ _SEARCH: ArgumentGroup = {
     "--holdout": Argument("SHARE", float),
     "--group": _COLUMN,
     "--time": _COLUMN,
+    "--guess-time": _SWITCH,
     "--keep-copies-together": _SWITCH,
+    "--check-giveaways": _SWITCH,
     "--scoring": _NAME,
     "--select": Argument("RULE", parsing.selection, default="simplest"),
     "--seed": Argument("N", int, default=0),

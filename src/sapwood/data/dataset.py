@@ -1,7 +1,7 @@
 """Labelled rows, ready to learn from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sapwood.arrays import Array
@@ -53,6 +53,17 @@ class Dataset:
         if self._bins is None:
             self._bins = bin_table(self.values, self.columns, self.target.n_statistics, threads)
         return self._bins
+
+    def of_columns(self, places: Sequence[int]) -> "Dataset":
+        """Return the same rows with only some columns. No values are copied."""
+        declared = (new for new, old in enumerate(places) if old in self.declared_columns)
+        return replace(
+            self,
+            values=Values([self.values.column(place) for place in places]),
+            columns=tuple(self.columns[place] for place in places),
+            declared_columns=frozenset(declared),
+            _bins=None,
+        )
 
     def totals(self, rows: Array | slice = slice(None)) -> Array:
         """Return the target's statistics, summed over some rows or all."""

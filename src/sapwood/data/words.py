@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 PADDING = " \t\r\n\0\u00a0\u2007\u2009\u200b\u200e\u200f\u202a\u202c\u202d\u202f\u3000\ufeff"
 
@@ -19,7 +20,11 @@ MISSING_AMONG_NUMBERS = frozenset(
 )
 """In lower case. Among text these are real values: NA is North America."""
 
+_MEANS_NONE = frozenset({"none", "nil", "Nil", "无", "無"})
+"""Beside the classes 1 to 3 these are likelier a class than a gap. Python's own None has a capital."""
+
 _LONGEST_QUOTE = 40
+_NUMERAL = re.compile(r"[-+]?[0-9]+([.,][0-9]+)?")
 _GENOTYPE = re.compile(r"(?:([a-z])[/ ]?\1 ?)+")
 _UNMEANT = re.compile(r"(?<=\d)\.0+$|(?<=[^\W\d])[.。]$|(?<=[一-鿿]) (?=[一-鿿])")
 
@@ -45,6 +50,20 @@ def is_blank(cell: str) -> bool:
 
 def is_missing_word(cell: str) -> bool:
     return cell in ALWAYS_MISSING or cell.lower() in MISSING_AMONG_NUMBERS
+
+
+def gaps_among_numerals(labels: Iterable[object]) -> list[str]:
+    """Return the words for a missing value, where all other labels are numbers. One number may stand against a word."""
+    gaps = []
+    n_numerals = 0
+    for label in map(str, labels):
+        if is_missing_word(label) and label not in _MEANS_NONE:
+            gaps.append(label)
+        elif _NUMERAL.fullmatch(label):
+            n_numerals += 1
+        elif label not in _MEANS_NONE:
+            return []
+    return gaps if n_numerals > 1 else []
 
 
 def shorten(value: object) -> str:

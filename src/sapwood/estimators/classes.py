@@ -10,6 +10,7 @@ from sapwood.arrays import Array
 from sapwood.columns import Level
 from sapwood.data.dataset import Dataset, make_dataset
 from sapwood.data.encoding.row_roles import encode_weights
+from sapwood.data.encoding.target import check_no_gap_is_a_class
 from sapwood.estimators.base import TreeEstimator
 from sapwood.model.model import Model
 from sapwood.targets.classes.statistics import class_statistics
@@ -18,7 +19,7 @@ from sapwood.validate.class_evaluation import ClassEvaluation, evaluate_classes
 
 class ClassEstimator(ClassifierMixin, TreeEstimator):
     def _make_dataset(self, X: Any, y: Any, sample_weight: Any, feature_names: Sequence[str] | None) -> Dataset:
-        return make_dataset(
+        dataset = make_dataset(
             X,
             y,
             weights=sample_weight,
@@ -26,6 +27,9 @@ class ClassEstimator(ClassifierMixin, TreeEstimator):
             names=feature_names,
             class_order=self.class_order,
         )
+        if self.class_order is None:
+            check_no_gap_is_a_class(dataset.target)
+        return dataset
 
     def _set_target(self, model: Model, like: Any) -> None:
         classes = model.target.column.levels

@@ -20,7 +20,7 @@ from sapwood.estimators.base import TreeEstimator
 from sapwood.estimators.single_tree import SingleTreeEstimator
 from sapwood.language import choose_language
 from sapwood.search.expected_score import ExpectedScore
-from sapwood.search.result import Search
+from sapwood.search.result import Giveaway, Search
 from sapwood.search.run import SearchRequest, run_search
 from sapwood.search.selection import rank
 from sapwood.threads import count_threads
@@ -67,6 +67,7 @@ class SearchEstimator(TreeEstimator):
             scoring=self.scoring,
             select=self.select,
             seed=seed,
+            check_giveaways=self.check_giveaways,
         )
         search = run_search(dataset, request, folds, count_threads(self.n_jobs), self.client)
         self._set_search(search, like=y)
@@ -148,6 +149,10 @@ class SearchEstimator(TreeEstimator):
     @property
     def expected_score_(self) -> ExpectedScore:
         return self._search.expected_score
+
+    @property
+    def giveaway_(self) -> Giveaway | None:
+        return self._search.giveaway
 
     @property
     def baseline_(self) -> float:

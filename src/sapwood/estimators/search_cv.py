@@ -27,6 +27,8 @@ class TreeSearchCV(SearchEstimator, ClassEstimator):
         Hold this share of the rows out once, in place of folds.
     keep_copies_together : bool
         Whether rows that are plainly copies stay in one fold.
+    check_giveaways : bool
+        Whether to look for a column that alone gives the target away.
     scoring : str
         By scikit-learn's name. The default is "f1_micro" or, with `cost`, "neg_mean_cost".
     select : "simplest", "best" or dict
@@ -42,6 +44,8 @@ class TreeSearchCV(SearchEstimator, ClassEstimator):
         The chosen cell, as in scikit-learn when `refit` is a rule. `top_params_` and `top_score_` are the top cell's.
     expected_score_, baseline_
         The score to expect on new rows, corrected for having picked a winner; and that of always one answer.
+    giveaway_
+        None, or the `columns` that each give the target away and the `expected_score` without them.
     """
 
     _single_tree = TreeClassifier
@@ -70,6 +74,7 @@ class TreeSearchCV(SearchEstimator, ClassEstimator):
         repeats: int = 1,
         holdout: float | None = None,
         keep_copies_together: bool = True,
+        check_giveaways: bool = True,
         scoring: str | None = None,
         select: Any = "simplest",
         random_state: Any = 0,

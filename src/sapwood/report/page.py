@@ -70,7 +70,7 @@ def _page_values(search: "Search", parts: TargetParts, lang: Language) -> dict[s
         "sentences": conclusion(search, lang),
         "score_name": search.scoring.plain_title,
         "expected": spell_score(search, search.expected_score.value),
-        "interval": spell_interval(search),
+        "interval": spell_interval(search, search.expected_score),
         "baseline": spell_score(search, search.baseline),
         "notes": [note.text(lang) for note in search.notes],
         "rules": widest_rules(model, lang),

@@ -1,24 +1,38 @@
 """What a search found, in plain sentences."""
 
 import math
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sapwood.language import Language, say
 from sapwood.language.spelling import one_line
 from sapwood.model.model import Model
+from sapwood.options.spelling import names_option
 from sapwood.plot.charts.grid_labels import option_title, value_text
 from sapwood.plot.numbers import score_text, share_text
 
 if TYPE_CHECKING:
+    from sapwood.search.expected_score import ExpectedScore
     from sapwood.search.result import Search
 
 
-def conclusion(search: "Search", lang: Language) -> list[str]:
-    """Return what to expect on new rows, the baseline, the tree's size and how it was chosen."""
-    lines = [*_expectation(search, lang), _size(search.model, lang), _choice(search, lang)]
+class Conclusion(NamedTuple):
+    headline: list[str]
+    """What to expect on new rows."""
+    comparison: list[str]
+    """The baseline and the tree's size."""
+    method: list[str]
+    """How the tree was chosen."""
+
+    @property
+    def lines(self) -> list[str]:
+        return [*self.headline, *self.comparison, *self.method]
+
+
+def conclusion(search: "Search", lang: Language) -> Conclusion:
+    method = [_choice(search, lang)]
     if search.scoring.remark is not None:
-        lines.append(search.scoring.remark.text(lang))
-    return lines
+        method.append(search.scoring.remark.text(lang))
+    return Conclusion(_headline(search, lang), [*_baseline(search, lang), _size(search.model, lang)], method)
 
 
 def spell_score(search: "Search", score: float) -> str:
@@ -28,9 +42,8 @@ def spell_score(search: "Search", score: float) -> str:
     return score_text(search.scoring.shown(score))
 
 
-def spell_interval(search: "Search") -> dict[str, str]:
-    """Return the ends of the expected score's interval. A loss has them the other way round."""
-    expected = search.expected_score
+def spell_interval(search: "Search", expected: "ExpectedScore") -> dict[str, str]:
+    """Return the ends of an expected score's interval. A loss has them the other way round."""
     low, high = sorted([expected.low, expected.high], key=search.scoring.shown)
     return {"low": spell_score(search, low), "high": spell_score(search, high)}
 
@@ -62,17 +75,29 @@ def _setting(option: str, value: Any, lang: Language) -> str:
     return say("report.setting", lang, name=option_title(option, lang), value=value_text(value, lang))
 
 
-def _expectation(search: "Search", lang: Language) -> list[str]:
+def _headline(search: "Search", lang: Language) -> list[str]:
     score = search.scoring.plain_title
     if math.isnan(search.expected_score.value):
         return [say("report.expected_unknown", lang, score=score)]
 
-    value = spell_score(search, search.expected_score.value)
-    lines = [say("report.expected", lang, score=score, value=value, **spell_interval(search))]
-    if not math.isnan(search.baseline):
-        key = "report.baseline_loss" if search.scoring.is_loss else "report.baseline"
-        lines.append(say(key, lang, name=one_line(search.baseline_answer), value=spell_score(search, search.baseline)))
+    lines = [say("report.expected", lang, score=score, **_spell_expected(search, search.expected_score))]
+    if search.giveaway is not None:
+        columns, without = search.giveaway
+        quoted = [say("tables.quoted", lang, text=one_line(name)) for name in columns]
+        option = names_option("ignore", columns)
+        lines.append(say("report.without", lang, columns=quoted, option=option, **_spell_expected(search, without)))
     return lines
+
+
+def _spell_expected(search: "Search", expected: "ExpectedScore") -> dict[str, str]:
+    return {"value": spell_score(search, expected.value), **spell_interval(search, expected)}
+
+
+def _baseline(search: "Search", lang: Language) -> list[str]:
+    if math.isnan(search.expected_score.value) or math.isnan(search.baseline):
+        return []
+    key = "report.baseline_loss" if search.scoring.is_loss else "report.baseline"
+    return [say(key, lang, name=one_line(search.baseline_answer), value=spell_score(search, search.baseline))]
 
 
 def _size(model: Model, lang: Language) -> str:

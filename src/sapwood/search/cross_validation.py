@@ -41,7 +41,7 @@ class CrossValidator:
         pooled_cells = []
         while results:
             for by_fold in zip(*results[:n_folds], strict=True):
-                pools.append(PooledAnswers.of_folds(by_fold))
+                pools.append(PooledAnswers.of_folds(by_fold, self._runner.folds.are_periods))
                 pooled_cells += by_fold[0].cells
             del results[:n_folds]  # A family's answers are let go as soon as they are pooled.
 

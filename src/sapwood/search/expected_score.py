@@ -12,12 +12,11 @@ import numpy as np
 from sapwood.arrays import Array
 from sapwood.data.dataset import Dataset
 from sapwood.search.grid_scores import GridScores
+from sapwood.search.resampling import N_SAMPLES, Samples, draw_samples
 from sapwood.validate.folds import Folds
 from sapwood.validate.scoring import Score
 from sapwood.validate.terms import Buckets
 
-N_SAMPLES = 500
-_MOST_BLOCKS = 400
 _FEWEST_BLOCKS = 40
 _MOST_SUMS = 10_000_000
 
@@ -35,21 +34,17 @@ class ExpectedScore(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Bootstrap:
-    """Rows are resampled in random blocks, which costs the same at any size.
-
-    Rows that are not independent (one row's repeats, a group, copies) are one unit, and always in one block.
-    """
-
     scoring: Score
+    samples: Samples
     sums: Array
     """Blocks by cells by the score's sums."""
     totals: Array
     """Blocks by 1 by the score's totals."""
-    draws: Array
-    """Samples by blocks: how often each was drawn."""
     scores: Array
     """Samples by cells."""
-    n_units: int
+    table_totals: Array
+    n_evidence: float
+    """How many independent rows the score rests on."""
 
     def standard_error(self, cell: int) -> float:
         scores = self.scores[:, cell]
@@ -66,55 +61,57 @@ class Bootstrap:
 
         value = float(scores.mean())
         low, high = np.percentile(scores, [2.5, 97.5])
+        below, above = self._least_doubts(value, float(scores.std()))
+        return ExpectedScore(value=value, low=float(min(low, value - below)), high=float(max(high, value + above)))
+
+    def _least_doubts(self, value: float, spread: float) -> tuple[float, float]:
+        """Return how far below and above the interval must reach, where the samples are too alike to show it."""
         # Where no held-out row was wrong the bootstrap sees no doubt at all, and the rule of three supplies it.
-        scale = 1 if self.scoring.is_loss else abs(value)
-        least_doubt = 3 / (self.n_units + 3) * scale
-        return ExpectedScore(value=value, low=float(min(low, value - least_doubt)), high=float(max(high, value)))
+        share = 3 / (self.n_evidence + 3)
+        if self.scoring.is_loss:
+            return share, 0.0
+
+        n_folds = self.samples.n_folds_drawn_from
+        if n_folds is None:
+            return share * abs(value), share * (1 - value)
+        # A few folds have no tails. The scores that are drawn so lie between 0 and 1.
+        reach = _student_quantile(n_folds - 1) * spread
+        return max(share * value, min(reach, value)), max(share * (1 - value), min(reach, 1 - value))
 
     def _score_left_out(self, winners: Array) -> Array:
         """Score each sample's winning cell on the blocks that the sample left out."""
-        left_out = (self.draws == 0).astype(np.float64)
+        left_out = self.samples.left_out
         sums = np.empty((len(winners), self.sums.shape[2]))
         for winner in np.unique(winners):
             won = winners == winner
             sums[won] = np.einsum("sb,bt->st", left_out[won], self.sums[:, winner])
         totals = np.einsum("sb,bk->sk", left_out, self.totals[:, 0])
-        return self.scoring.from_sums(sums, totals)
+        return self.scoring.from_samples(sums, totals, self.table_totals)
 
 
 def bootstrap(grid_scores: GridScores, dataset: Dataset, folds: Folds, seed: int) -> Bootstrap:
-    rows = folds.held_out_rows()
-    weights = np.ones(len(rows)) if dataset.weights is None else dataset.weights[rows]
-    is_unit = np.zeros(dataset.n_rows, np.bool_)
-    if folds.units is None:
-        units = rows
-        is_unit[units] = weights > 0
-    else:
-        units = folds.units[rows]
-        is_unit[units] = True
-    n_units = max(1, int(np.count_nonzero(is_unit)))
-
     scoring = grid_scores.scoring
-    n_outputs = grid_scores.pools[0].answers.n_outputs
-    sums_per_block = len(grid_scores.places) * scoring.terms.count_sums(n_outputs)
+    answers = grid_scores.pools[0].answers
+    sums_per_block = len(grid_scores.places) * scoring.terms.count_sums(answers.n_outputs)
     n_affordable = max(_FEWEST_BLOCKS, _MOST_SUMS // sums_per_block)
-    n_blocks = min(n_units, _MOST_BLOCKS, n_affordable)
+    samples = draw_samples(dataset, folds, scoring, n_affordable, seed)
 
-    generator = np.random.default_rng(seed)
-    blocks = _deal_blocks(is_unit, n_blocks, generator)[units]
-    sums, totals = _sum_by_block(grid_scores, blocks, weights, n_blocks)
-    draws = generator.multinomial(n_blocks, np.full(n_blocks, 1 / n_blocks), N_SAMPLES).astype(np.float64)
-    scores = _score_samples(scoring, draws, sums, totals)
-    return Bootstrap(scoring=scoring, sums=sums, totals=totals, draws=draws, scores=scores, n_units=n_units)
+    weights = np.ones(answers.n_rows) if dataset.weights is None else dataset.weights[folds.held_out_rows()]
+    sums, totals = _sum_by_block(grid_scores, samples.blocks, weights, n_blocks=samples.draws.shape[1])
+    return Bootstrap(
+        scoring=scoring,
+        samples=samples,
+        sums=sums,
+        totals=totals,
+        scores=_score_samples(scoring, samples.draws, sums, totals),
+        table_totals=dataset.totals(),
+        n_evidence=scoring.count_evidence(answers, samples.n_units),
+    )
 
 
-def _deal_blocks(is_unit: Array, n_blocks: int, generator: "np.random.Generator") -> Array:
-    """Return a random block for each flagged number, and block 0 for the rest."""
-    order = np.arange(np.count_nonzero(is_unit), dtype=np.int32)
-    generator.shuffle(order)
-    blocks = np.zeros(len(is_unit), np.int32)
-    blocks[is_unit] = order % n_blocks
-    return blocks
+def _student_quantile(degrees: int) -> float:
+    """Return the 97.5th percentile of Student's t, within 3% from three degrees of freedom up."""
+    return 1.96 + 2.37 / degrees + 3.2 / degrees**2
 
 
 def _sum_by_block(grid_scores: GridScores, blocks: Array, weights: Array, n_blocks: int) -> tuple[Array, Array]:

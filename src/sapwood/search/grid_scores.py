@@ -9,7 +9,7 @@ import numpy as np
 
 from sapwood.arrays import Array
 from sapwood.search.tasks import FoldAnswers
-from sapwood.validate.held_out import HeldOutAnswers, pool
+from sapwood.validate.held_out import HeldOutAnswers, pool_folds
 from sapwood.validate.scoring import Score
 from sapwood.validate.terms import Buckets, sum_terms
 
@@ -20,17 +20,13 @@ class PooledAnswers:
 
     answers: HeldOutAnswers
     """Its rows are the folds' held-out rows, one fold after another."""
-    fold_of_group: Array
     mean_leaves: Array
     """By cell, over the folds."""
 
     @classmethod
-    def of_folds(cls, by_fold: Sequence[FoldAnswers]) -> Self:
-        parts = [fold.answers for fold in by_fold]
-        group_counts = [part.n_groups for part in parts]
+    def of_folds(cls, by_fold: Sequence[FoldAnswers], are_periods: bool) -> Self:
         return cls(
-            answers=pool(parts),
-            fold_of_group=np.arange(len(parts), dtype=np.int32).repeat(group_counts),
+            answers=pool_folds([fold.answers for fold in by_fold], are_periods),
             mean_leaves=np.mean([fold.leaves for fold in by_fold], axis=0),
         )
 
@@ -54,11 +50,11 @@ class GridScores:
     @cached_property
     def fold_scores(self) -> Array:
         """Folds by cells."""
-        if self.scoring.terms.depend_on_other_rows:
-            n_folds = int(self.pools[0].fold_of_group[-1]) + 1
-            return np.array([self._score_fold_alone(fold) for fold in range(n_folds)])
+        if self.scoring.terms.depend_on_other_folds(self.pools[0].answers):
+            by_pool = [[alone for _, alone in each.answers.by_fold()] for each in self.pools]
+            return np.array([self._score_together(of_fold) for of_fold in zip(*by_pool, strict=True)])
 
-        by_fold = [Buckets.of_groups(each.answers, each.fold_of_group) for each in self.pools]
+        by_fold = [Buckets.of_groups(each.answers, each.answers.fold_of_group) for each in self.pools]
         return self.scoring.from_sums(*self.sums(by_fold))
 
     @cached_property
@@ -79,9 +75,6 @@ class GridScores:
     def sums(self, buckets: Sequence[Buckets]) -> tuple[Array, Array]:
         """Return the score's sums by bucket and cell, and its totals by bucket, given each pool's buckets."""
         return self._sum([each.answers for each in self.pools], buckets)
-
-    def _score_fold_alone(self, fold: int) -> Array:
-        return self._score_together([each.answers.of_groups(each.fold_of_group == fold) for each in self.pools])
 
     def _score_together(self, by_pool: Sequence[HeldOutAnswers]) -> Array:
         buckets = [Buckets.single(answers) for answers in by_pool]

@@ -1,10 +1,11 @@
 """A finished search."""
 
 import math
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -16,9 +17,11 @@ from sapwood.language import Message
 from sapwood.learn.fit import fit_model
 from sapwood.model.model import Model
 from sapwood.model.values import Values
-from sapwood.search.expected_score import N_SAMPLES, Bootstrap, ExpectedScore, bootstrap
+from sapwood.options.spelling import names_option
+from sapwood.search.expected_score import Bootstrap, ExpectedScore, bootstrap
 from sapwood.search.grid import Grid
 from sapwood.search.grid_scores import GridScores
+from sapwood.search.resampling import N_SAMPLES
 from sapwood.search.selection import TIE, pick
 from sapwood.search.shared_growth import SharedTree, families, grow_shared_trees
 from sapwood.targets.target import Baseline
@@ -31,6 +34,13 @@ from sapwood.validate.scoring import Score
 
 if TYPE_CHECKING:
     import polars as pl
+
+
+class Giveaway(NamedTuple):
+    """Columns that each give the target away, and what to expect of a tree that lacks them."""
+
+    columns: tuple[str, ...]
+    expected_score: ExpectedScore
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -48,6 +58,8 @@ class Search:
     threads: int
     fingerprint: int | None
     """Of the table when it was searched. It is read in place, and its owner may change it later."""
+    find_giveaway: Callable[["Search"], Giveaway | None] | None = None
+    """None if that is not to be checked."""
 
     def __getstate__(self) -> dict[str, Any]:
         """A pickle travels as a model does, so the table stays behind. What needs it is worked out first."""
@@ -55,7 +67,7 @@ class Search:
             self.shared_trees()
         blank = Values.blank(self.dataset.n_rows, len(self.dataset.columns))
         without_table = replace(self.dataset, values=blank, _bins=None)
-        changed = {"model": self.model, "dataset": without_table, "fingerprint": None}
+        changed = {"model": self.model, "giveaway": self.giveaway, "dataset": without_table, "fingerprint": None}
         return vars(self) | changed
 
     # Every cell's score and size.
@@ -141,8 +153,11 @@ class Search:
         by_family = run_all(grow, tasks, self.threads, work=dataset.n_cells * len(tasks))
         return [tree for trees in by_family for tree in trees]
 
+    def has_its_table(self) -> bool:
+        return self.fingerprint == self.dataset.values.fingerprint()
+
     def _table_as_searched(self) -> Dataset:
-        if self.fingerprint != self.dataset.values.fingerprint():
+        if not self.has_its_table():
             raise SapwoodError("search.table_changed")
         return self.dataset
 
@@ -199,15 +214,33 @@ class Search:
     def baseline(self) -> float:
         """The score of always giving that answer."""
         answers = always_answering(self.dataset.target, self._baseline, self.grid_scores.pools[0].answers)
-        return self.scoring.from_answers(answers, self.grid_scores.cost)
+        return self.scoring.for_table(answers, self.grid_scores.cost, self.dataset.totals())
 
     @cached_property
     def _baseline(self) -> Baseline:
         return self.dataset.target.baseline(self.dataset.y, self.dataset.weights, self.grid.base)
 
     @cached_property
+    def giveaway(self) -> Giveaway | None:
+        """None also if the table has changed since the search, and so can no longer be searched again."""
+        return None if self.find_giveaway is None else self.find_giveaway(self)
+
+    @cached_property
     def notes(self) -> list[Message]:
-        return [*self.folds.notes, *self._doubts(), *self.model.remarks()]
+        return [*self.folds.notes, *self._giveaway_notes(), *self._doubts(), *self.model.remarks()]
+
+    def _giveaway_notes(self) -> list[Message]:
+        if self.giveaway is None:
+            return []
+        columns = self.giveaway.columns
+        note = Message(
+            "search.giveaway",
+            count=len(columns),
+            columns=[Message("tables.quoted", text=name) for name in columns],
+            target=self.dataset.target.name,
+            option=names_option("ignore", columns),
+        )
+        return [note]
 
     def _doubts(self) -> list[Message]:
         """Note if the tree is not clearly better than looking at no column."""

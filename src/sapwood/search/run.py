@@ -1,7 +1,8 @@
 """Runs a search."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from sapwood.data.dataset import Dataset
@@ -9,11 +10,13 @@ from sapwood.errors import SapwoodError, suggestion
 from sapwood.options.algorithms import DEFAULT_ALGORITHM
 from sapwood.search.axes import make_grid
 from sapwood.search.cross_validation import CrossValidator
+from sapwood.search.giveaway import find_giveaway
 from sapwood.search.larger_sizes import score_while_rising
-from sapwood.search.result import Search
+from sapwood.search.result import Giveaway, Search
 from sapwood.search.selection import SELECTIONS
 from sapwood.search.tasks import TaskRunner
 from sapwood.validate.folds import Folds
+from sapwood.validate.folds.checks import check_switch
 from sapwood.validate.scores import choose_score
 
 Progress = Callable[[int, int], None]
@@ -29,6 +32,7 @@ class SearchRequest:
     select: str | Mapping[str, Any] = "simplest"
     """A rule, or one cell's place on the axes."""
     seed: int = 0
+    check_giveaways: bool = True
 
 
 def run_search(
@@ -42,6 +46,7 @@ def run_search(
     select = request.select
     if not isinstance(select, Mapping) and select not in SELECTIONS:
         raise SapwoodError("settings.unknown", option="select", value=select, hint=suggestion("", SELECTIONS))
+    check_switch("check_giveaways", request.check_giveaways)
     scoring = choose_score(request.scoring, dataset.target, request.options)
 
     # Leaves that give one answer may still differ in their probabilities.
@@ -69,4 +74,12 @@ def run_search(
         seed=request.seed,
         threads=threads,
         fingerprint=dataset.values.fingerprint(),
+        find_giveaway=_giveaway_finder(request, folds, threads) if request.check_giveaways else None,
     )
+
+
+def _giveaway_finder(request: SearchRequest, folds: Folds, threads: int) -> Callable[[Search], Giveaway | None]:
+    """A cell that was named for all the columns says nothing of the right size for fewer."""
+    select = SearchRequest.select if isinstance(request.select, Mapping) else request.select
+    plain = replace(request, select=select, check_giveaways=False)
+    return partial(find_giveaway, search_again=partial(run_search, request=plain, folds=folds, threads=threads))

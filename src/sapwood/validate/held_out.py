@@ -1,7 +1,8 @@
 """Answers on rows whose truth is known. Rows that every score treats alike are stored once, as a group."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate, pairwise
 from typing import Self
 
 import numpy as np
@@ -24,6 +25,10 @@ class HeldOutAnswers:
     """Groups by cells: the answer's place in the next two arrays."""
     distinct_answers: Array
     distinct_outputs: Array
+    fold_starts: tuple[int, ...] = (0,)
+    """Each fold's first group. The folds' answers come from different trees."""
+    folds_are_periods: bool = False
+    """Whether the folds follow one another in time, and so differ in more than luck."""
 
     @property
     def n_rows(self) -> int:
@@ -54,20 +59,29 @@ class HeldOutAnswers:
     def of_cells(self, cells: slice) -> Self:
         return replace(self, index=self.index[:, cells])
 
-    def of_groups(self, kept: Array) -> Self:
-        """Return the flagged groups alone, to be scored. Which rows they held is forgotten."""
-        index = self.index[kept]
-        first = index.min()
-        used = slice(first, index.max() + 1)
-        return replace(
-            self,
-            group_of_row=np.empty(0, np.int32),
-            y=self.y[kept],
-            weights=self.weights[kept],
-            index=index - first,
-            distinct_answers=self.distinct_answers[used],
-            distinct_outputs=self.distinct_outputs[used],
-        )
+    @property
+    def fold_of_group(self) -> Array:
+        sizes = np.diff(self.fold_starts, append=self.n_groups)
+        return np.arange(len(sizes), dtype=np.int32).repeat(sizes)
+
+    def by_fold(self) -> Iterator[tuple[slice, Self]]:
+        """Yield each fold's groups, and their answers alone, to be scored. Which rows they held is forgotten."""
+        for start, end in pairwise((*self.fold_starts, self.n_groups)):
+            groups = slice(start, end)
+            index = self.index[groups]
+            first = index.min()
+            used = slice(first, index.max() + 1)
+            alone = replace(
+                self,
+                group_of_row=np.empty(0, np.int32),
+                y=self.y[groups],
+                weights=self.weights[groups],
+                index=index - first,
+                distinct_answers=self.distinct_answers[used],
+                distinct_outputs=self.distinct_outputs[used],
+                fold_starts=(0,),
+            )
+            yield groups, alone
 
 
 def group_answers(
@@ -121,3 +135,8 @@ def pool(parts: Sequence[HeldOutAnswers]) -> HeldOutAnswers:
         distinct_answers=np.concatenate([part.distinct_answers for part in parts]),
         distinct_outputs=np.concatenate([part.distinct_outputs for part in parts]),
     )
+
+
+def pool_folds(by_fold: Sequence[HeldOutAnswers], are_periods: bool) -> HeldOutAnswers:
+    starts = accumulate((answers.n_groups for answers in by_fold[:-1]), initial=0)
+    return replace(pool(by_fold), fold_starts=tuple(starts), folds_are_periods=are_periods)

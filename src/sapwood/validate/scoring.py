@@ -45,6 +45,8 @@ class Score(ABC):
     """Whether the app's form offers it besides the default."""
     is_percentage: bool = False
     """Whether sentences give it as one."""
+    follows_mix_of_answers: bool = False
+    """Whether guessing scores more or less by how often it gives each answer. Trees then differ as much as rows do."""
     same_as: str | None = None
     """A better known score that is always the same number."""
     remark: Message | None = None
@@ -79,11 +81,25 @@ class Score(ABC):
         with np.errstate(divide="ignore", invalid="ignore"):
             return np.where(totals.sum(axis=-1) > 0, self.formula(sums, totals), np.nan)
 
+    def from_samples(self, sums: Array, totals: Array, table_totals: Array) -> Array:
+        """Score samples of the held-out rows, along the first axis, as stand-ins for a table of those totals."""
+        return self.from_sums(sums, totals)
+
+    def count_evidence(self, answers: HeldOutAnswers, n_units: int) -> float:
+        """Return how many independent rows the score rests on, as far as one more mistake would move it."""
+        return n_units
+
     def from_answers(self, answers: HeldOutAnswers, cost: Array | None) -> float:
         """Return the score of one cell's answers."""
+        return float(self.from_sums(*self._sum_all(answers, cost))[0])
+
+    def for_table(self, answers: HeldOutAnswers, cost: Array | None, table_totals: Array) -> float:
+        """Return the score of one cell's answers, as a stand-in for a table of those totals."""
+        return float(self.from_samples(*self._sum_all(answers, cost), table_totals)[0])
+
+    def _sum_all(self, answers: HeldOutAnswers, cost: Array | None) -> tuple[Array, Array]:
         buckets = Buckets.single(answers)
-        sums = sum_terms(self.terms, answers, cost, buckets)
-        return float(self.from_sums(sums, self.totals(answers, buckets))[0, 0])
+        return sum_terms(self.terms, answers, cost, buckets)[0], self.totals(answers, buckets)[0]
 
     def best_of_guessing(self, answers: HeldOutAnswers) -> float:
         """Return the best score that guessing gets on these rows, or -inf if it cannot beat always one answer."""

@@ -26,14 +26,20 @@ class Term(NamedTuple):
 class Terms(ABC):
     needs_probabilities: bool = False
     """Whether they read a tree's outputs, and not just its answers."""
-    depend_on_other_rows: bool = False
-    """Whether a row's terms change with the rows that it is scored among, as its rank does."""
 
     @abstractmethod
     def count_sums(self, n_outputs: int) -> int: ...
 
     @abstractmethod
     def compute(self, answers: HeldOutAnswers, cost: Array | None) -> Iterator[Term]: ...
+
+    def depend_on_other_folds(self, answers: HeldOutAnswers) -> bool:
+        """Return whether a fold's terms change when it is scored alone."""
+        return False
+
+    def scale(self, answers: HeldOutAnswers) -> Array | float:
+        """Return what the terms multiply each group's weight by, as a column. The totals must follow suit."""
+        return 1.0
 
     def sums_of_guesses(self, totals: Array) -> Array | None:
         """Return a line of sums for each way of guessing that may beat always giving one answer, if there is any."""

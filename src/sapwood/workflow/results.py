@@ -7,9 +7,9 @@ import msgspec
 import polars as pl
 
 from sapwood.data.files import TrainingTable
-from sapwood.language import Language, Message
+from sapwood.language import Language
 from sapwood.model.model import Model
-from sapwood.search.result import Search
+from sapwood.search.result import Giveaway, Search
 from sapwood.version import __version__
 from sapwood.workflow.targets import results_for
 
@@ -19,7 +19,7 @@ def to_json(data: dict[str, Any]) -> bytes:
     return msgspec.json.format(msgspec.json.encode(data)) + b"\n"
 
 
-def search_result(search: Search, notes: Sequence[Message], lang: Language) -> dict[str, Any]:
+def search_result(search: Search, table: TrainingTable, lang: Language) -> dict[str, Any]:
     dataset = search.dataset
     results = results_for(dataset.target)
     features = [column.name for column in dataset.columns]
@@ -27,6 +27,8 @@ def search_result(search: Search, notes: Sequence[Message], lang: Language) -> d
     return {
         "target": dataset.target.name,
         "features": features,
+        "group": None if table.group is None else table.group.name,
+        "time": None if table.time is None else table.time.name,
         **results.target_fields(dataset.target),
         "rows": dataset.n_rows,
         "algorithm": search.grid.base.algorithm,
@@ -36,10 +38,11 @@ def search_result(search: Search, notes: Sequence[Message], lang: Language) -> d
         "seed": search.seed,
         "baseline": search.baseline,
         "expected_score": search.expected_score._asdict(),
+        "giveaway": _giveaway_fields(search.giveaway),
         "best": cells[search.best],
         "chosen": cells[search.chosen] | tree_size(search.model),
         "standard_error": search.standard_error,
-        "notes": [note.text(lang) for note in notes],
+        "notes": [note.text(lang) for note in (*table.notes, *search.notes)],
         **results.evaluation_fields(search.evaluation()),
         "importance": dict(zip(features, search.model.importance_shares.tolist(), strict=True)),
         "grid": cells,
@@ -82,6 +85,12 @@ def out_of_fold_frame(search: Search, table: TrainingTable) -> pl.DataFrame:
     if table.rows is not None:
         rows = table.rows.gather(rows)
     return answers.with_columns(row=rows + 1, fold=answers["fold"] + 1)
+
+
+def _giveaway_fields(giveaway: Giveaway | None) -> dict[str, Any] | None:
+    if giveaway is None:
+        return None
+    return {"columns": giveaway.columns, "expected_score": giveaway.expected_score._asdict()}
 
 
 def _marks(search: Search) -> list[str | None]:

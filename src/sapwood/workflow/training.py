@@ -1,23 +1,25 @@
-"""From a file to a dataset, and to one tree."""
+"""From a file to a dataset, its folds, and one tree."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 from sapwood.data.dataset import Dataset, make_dataset
-from sapwood.data.files import TrainingTable, read_training
+from sapwood.data.encoding.row_roles import encode_groups, encode_times
+from sapwood.data.files import NewFile, TrainingTable, read_training
 from sapwood.learn.fit import fit_model
 from sapwood.model.model import Model
 from sapwood.options.resolve import resolve
+from sapwood.validate.folds import Folds, Validation, make_folds
 from sapwood.workflow.compiling import compiled_if_worth_it
 from sapwood.workflow.events import Growing, Listener, Note, ReadingTable
 from sapwood.workflow.file_names import with_file_name
 from sapwood.workflow.jobs import TrainingFile
 
 
-def load_training(data: TrainingFile, listener: Listener) -> tuple[TrainingTable, Dataset]:
+def load_training(data: TrainingFile, listener: Listener, new: NewFile | None = None) -> tuple[TrainingTable, Dataset]:
     listener(ReadingTable())
-    table = read_training(data.path, data.options, data.roles)
+    table = read_training(data.path, data.options, data.roles, new)
     if data.name:
         notes = [with_file_name(note, data.path, data.name) for note in table.notes]
         table = replace(table, notes=notes, reading=replace(table.reading, file=data.name))
@@ -29,7 +31,16 @@ def load_training(data: TrainingFile, listener: Listener) -> tuple[TrainingTable
     return table, dataset
 
 
+def folds_for(table: TrainingTable, dataset: Dataset, validation: Validation) -> Folds:
+    """A row that lacks its time counts as earliest, and so is only ever learnt from."""
+    groups = None if table.group is None else encode_groups(table.group, dataset.n_rows)
+    times = None if table.time is None else encode_times(table.time.fill_null(strategy="min"), dataset.n_rows)
+    return make_folds(dataset, validation, groups, times)
+
+
 def fit(data: TrainingFile, algorithm: str, options: Mapping[str, Any], threads: int, listener: Listener) -> Model:
+    # With no folds there is no score for a date to flatter.
+    data = replace(data, roles=replace(data.roles, guess_time=False))
     _, dataset = load_training(data, listener)
     settings = resolve(algorithm, options, dataset.target, dataset.n_rows)
 

@@ -1,7 +1,7 @@
 """The `tune` job: search, choose, refit, draw, save and predict."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,8 +9,7 @@ from typing import Any
 from sapwood import disk
 from sapwood.columns import Level
 from sapwood.data.dataset import Dataset
-from sapwood.data.encoding.row_roles import encode_groups, encode_times
-from sapwood.data.files import TrainingTable, fits_a_sheet, read_new, write_table
+from sapwood.data.files import NewFile, TrainingTable, fits_a_sheet, read_new, write_table
 from sapwood.language import Message
 from sapwood.model.file.writing import save_model
 from sapwood.model.model import Model
@@ -18,8 +17,7 @@ from sapwood.plot.catalogue import pictures_for
 from sapwood.report import Provenance, build_report
 from sapwood.search.result import Search
 from sapwood.search.run import run_search
-from sapwood.validate.folds import Folds, make_folds
-from sapwood.workflow import run_folder
+from sapwood.workflow import ownership, run_folder
 from sapwood.workflow.compiling import compiled_if_worth_it
 from sapwood.workflow.events import Growing, Listener, Note, Searching, Writing
 from sapwood.workflow.jobs import TuneJob
@@ -28,7 +26,7 @@ from sapwood.workflow.predicting import ExtraColumns, predict_file, write_predic
 from sapwood.workflow.reproduce.command import as_command
 from sapwood.workflow.reproduce.script import as_script
 from sapwood.workflow.results import grid_frame, out_of_fold_frame, search_result, to_json
-from sapwood.workflow.training import load_training
+from sapwood.workflow.training import folds_for, load_training
 
 _COLUMNS_ADDED = 2
 """The prediction and the note."""
@@ -46,11 +44,13 @@ class TuneOutcome:
 
 
 def tune(job: TuneJob, folder: Path, threads: int, listener: Listener, client: Any = None) -> TuneOutcome:
-    """`result.json` is written last but for the predictions, so a folder that has it holds a finished search."""
+    """The folder gets the whole search at once, and then the predictions, so a slip in those costs only them."""
     run_folder.check_outputs(job, folder)
-    table, dataset = load_training(job.data, listener)
+    new = NewFile(job.predict, job.predict_options) if job.predict else None
+    table, dataset = load_training(job.data, listener, new)
+    job = _as_it_will_run(job, table, listener)
     predictions_file = _predictions_file(job, dataset)
-    folds = _make_folds(job, table, dataset)
+    folds = folds_for(table, dataset, job.validation)
 
     def report_progress(done: int, planned: int) -> None:
         listener(Searching(done, planned))
@@ -60,33 +60,42 @@ def tune(job: TuneJob, folder: Path, threads: int, listener: Listener, client: A
         search = run_search(dataset, job.request, folds, threads, client, report_progress)
 
         listener(Growing())
-        result = search_result(search, [*table.notes, *search.notes], job.lang)
+        result = search_result(search, table, job.lang)
         for note in search.notes:
             listener(Note(note))
-        save_model(search.model, folder / run_folder.MODEL)
 
         listener(Writing())
-        _write_tables(job, table, search, folder)
-        _write_script_and_report(job, table, search, folder)
-        _write_pictures(job, search, folder, listener)
-    disk.write_bytes(folder / run_folder.RESULT, to_json(result))
+        with run_folder.replacing_run(job, folder, listener) as draft:
+            save_model(search.model, draft / run_folder.MODEL)
+            _write_tables(job, table, search, draft)
+            _write_script_and_report(job, table, search, draft)
+            _write_pictures(job, search, draft, listener)
+            disk.write_bytes(draft / run_folder.RESULT, to_json(result))
     written = run_folder.search_files(job, dataset.target)
 
     answers = None
     if predictions_file:
         answers = _predict_new_rows(job, search.model, folder / predictions_file, threads, listener)
+        ownership.claim(folder, [predictions_file])
         written.append(predictions_file)
 
-    stale = run_folder.stale_predictions(folder, written)
-    if stale:
-        listener(Note(Message("cli.stale", names=stale)))
+    others = run_folder.others_predictions(folder, written)
+    if others:
+        listener(Note(Message("cli.stale", names=others)))
     return TuneOutcome(search=search, result=result, written=written, answers=answers)
 
 
-def _make_folds(job: TuneJob, table: TrainingTable, dataset: Dataset) -> Folds:
-    groups = None if table.group is None else encode_groups(table.group, dataset.n_rows)
-    times = None if table.time is None else encode_times(table.time, dataset.n_rows)
-    return make_folds(dataset, job.validation, groups, times)
+def _as_it_will_run(job: TuneJob, table: TrainingTable, listener: Listener) -> TuneJob:
+    """Write into the job what reading the table settled, so that its command and its script repeat it."""
+    if table.reading.target_grounds == "absent_from_new":
+        roles = replace(job.data.roles, target=table.target.name)
+        job = replace(job, data=replace(job.data, roles=roles))
+
+    time_was_guessed = table.time is not None and job.data.roles.time is None
+    if time_was_guessed and job.validation.repeats > 1:
+        listener(Note(Message("search.time_without_repeats")))
+        job = replace(job, validation=replace(job.validation, repeats=1))
+    return job
 
 
 def _write_tables(job: TuneJob, table: TrainingTable, search: Search, folder: Path) -> None:

@@ -159,3 +159,28 @@ def test_pandas_arrays_and_indexes_serve_as_columns_and_classes(wrap):
 def test_long_codes_stay_apart(wrap):
     X = {"code": wrap([2**60, 2**60 + 1, None])}
     assert TreeClassifier(categorical_features="code").fit(X, list("abc")).predict(X).tolist() == list("abc")
+
+
+@pytest.mark.parametrize(
+    "labels", [[0, 1, 9, 1], [0.0, 1.0, 9.0, 1.0], ["a", "b", "?", "b"], [False, True, True, True]]
+)
+def test_a_masked_label_is_a_missing_one(labels):
+    X = np.arange(4.0)[:, None]
+    with pytest.raises(SapwoodError, match="row 2"):
+        TreeClassifier().fit(X, np.ma.array(labels, mask=[0, 0, 1, 0]))
+    assert TreeClassifier().fit(X, np.ma.array(labels, mask=False)).predict(X).tolist() == labels
+
+
+def test_masked_weights_are_refused_and_masked_values_are_missing():
+    masked = np.ma.array([1.0, 2.0, 3.0, 4.0], mask=[0, 0, 1, 0])
+    with pytest.raises(SapwoodError, match="weight"):
+        TreeClassifier().fit(np.arange(4.0)[:, None], [0, 0, 1, 0], masked)
+    assert "missing" in TreeClassifier(max_splits=1).fit({"x": masked}, [0, 0, 1, 0]).export("rules", "en")
+
+
+@pytest.mark.parametrize("y", [["0", "1", "NA"], [0, 1, "NA"]])
+def test_na_among_numeric_classes_is_refused_unless_it_is_listed(y):
+    X = [[1], [2], [3]]
+    with pytest.raises(SapwoodError, match="'NA'"):
+        TreeClassifier().fit(X, y)
+    assert TreeClassifier(class_order=y).fit(X, y).predict(X).tolist() == y

@@ -4,7 +4,15 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from sapwood.app.classes import count_classes
-from sapwood.app.forms.reading import check_single_uses, chosen_roles, columns_set_to, read_options, target_name
+from sapwood.app.forms.reading import (
+    check_single_uses,
+    chosen_roles,
+    columns_set_to,
+    guessed_target,
+    read_options,
+    use_field,
+    without_overruled_guesses,
+)
 from sapwood.app.stored import Form, StoredTable
 from sapwood.columns import Level
 from sapwood.data.encoding.target import encode_target
@@ -77,16 +85,24 @@ def _fill_in(preview: Preview, form: Form) -> None:
 def _roles(form: Form, source: str, options: ReadOptions, guessed: Reading) -> Roles:
     """Return no more than the command would need to be told."""
     roles = chosen_roles(form, guessed)
-    if roles == Roles(target=target_name(guessed)):
+    has_uses = any(use_field(column.name) in form for column in guessed.columns)
+    if not has_uses and roles == Roles(target=guessed_target(guessed)):
         return Roles()
 
-    reading, _, _ = _inspect(source, options, roles)
+    # Turning one guard off may bring out the other: a group gives way to a time, and a time to a group.
+    while True:
+        reading, _, _ = _inspect(source, options, roles)
+        overruled = without_overruled_guesses(roles, form, reading)
+        if overruled == roles:
+            break
+        roles = overruled
+
     names = [column.name for column in guessed.columns if column.name != roles.target]
     used = {column.name for column in reading.columns if column.role == "feature"}
     wanted = used.union(columns_set_to("feature", form, names))
-    if wanted == used:
-        return roles
-    return replace(roles, features=[name for name in names if name in wanted])
+    if wanted != used:
+        return replace(roles, features=[name for name in names if name in wanted])
+    return Roles() if roles == Roles(target=guessed_target(guessed)) else roles
 
 
 @lru_cache(_READINGS_CACHED)

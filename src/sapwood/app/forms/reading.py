@@ -1,6 +1,7 @@
 """The fields that say how to read a file, and what each column is for."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from sapwood.app.forms.fields import field_key
 from sapwood.app.stored import Form
@@ -40,7 +41,7 @@ def chosen_roles(form: Form, guessed: Reading) -> Roles:
     """Return all roles but `features`. Choices about absent columns, as after a change of sheet, do not count."""
     names = [column.name for column in guessed.columns]
     by_key = {field_key(name): name for name in names}
-    target = by_key.get(form.get("target", ""), target_name(guessed))
+    target = by_key.get(form.get("target", ""), guessed_target(guessed))
     others = [name for name in names if name != target]
 
     def first_set_to(use: str) -> str | None:
@@ -56,8 +57,24 @@ def chosen_roles(form: Form, guessed: Reading) -> Roles:
     )
 
 
-def target_name(reading: Reading) -> str:
+def guessed_target(reading: Reading) -> str | None:
+    """Return None if the person has to choose."""
+    if reading.target_in_doubt:
+        return None
     return next(column.name for column in reading.columns if column.role == "target")
+
+
+def without_overruled_guesses(roles: Roles, form: Form, reading: Reading) -> Roles:
+    """Giving a column that was found to leak any other use turns that guard off."""
+    overruled = set()
+    for column in reading.columns:
+        if column.leak and form.get(use_field(column.name), column.role) != column.role:
+            overruled.add(column.leak)
+    if "repeated_identifier" in overruled:
+        roles = replace(roles, guess_group=False)
+    if "runs" in overruled:
+        roles = replace(roles, guess_time=False)
+    return roles
 
 
 def columns_set_to(use: str, form: Form, names: Sequence[str]) -> list[str]:

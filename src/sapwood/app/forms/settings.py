@@ -36,6 +36,8 @@ _SETTINGS = (
     "folds",
     "repeats",
     "seed",
+    "copies",
+    "giveaways",
 )
 """The fields that count whatever the others say."""
 
@@ -85,6 +87,7 @@ def make_job(preview: Preview, form: Form, lang: Language, cell: Mapping[str, An
         scoring=form.get("scoring") or None,
         select=cell or form.get("select", DEFAULT_REQUEST.select),
         seed=seed,
+        check_giveaways=form.get("giveaways") != "unchecked",
     )
     return TuneJob(data=preview.data, request=request, validation=_validation(form, seed), lang=lang)
 
@@ -127,7 +130,8 @@ def _validation(form: Form, seed: int) -> Validation:
         folds = _number(form, "folds", int, usual.folds)
 
     repeats = _number(form, "repeats", int, usual.repeats)
-    return Validation(folds=folds, repeats=repeats, holdout=holdout, seed=seed)
+    together = form.get("copies") != "apart"
+    return Validation(folds=folds, repeats=repeats, holdout=holdout, seed=seed, keep_copies_together=together)
 
 
 def _holdout_share(form: Form) -> float:

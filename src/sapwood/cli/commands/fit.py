@@ -8,8 +8,8 @@ from sapwood.cli.arguments import input_files, training_file, tree_options
 from sapwood.cli.console import Console
 from sapwood.cli.layout import paragraphs
 from sapwood.cli.listener import console_listener
-from sapwood.errors import SapwoodError
 from sapwood.describe.text import tree_text
+from sapwood.errors import SapwoodError
 from sapwood.language import Language
 from sapwood.model.file.writing import save_model
 from sapwood.model.model import Model

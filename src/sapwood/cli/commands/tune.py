@@ -53,6 +53,7 @@ def _make_job(arguments: Namespace, lang: Language) -> TuneJob:
         scoring=arguments.scoring,
         select=arguments.select,
         seed=arguments.seed,
+        check_giveaways=arguments.check_giveaways is not False,
     )
     return TuneJob(
         data=data,
@@ -84,7 +85,7 @@ def _output_folder(given: str | None) -> Iterator[Path]:
 
 def _summary(outcome: TuneOutcome, lang: Language) -> str:
     model = outcome.search.model
-    parts = ["\n".join(conclusion(outcome.search, lang)), small_tree_text(model, lang)]
+    parts = ["\n".join(conclusion(outcome.search, lang).lines), small_tree_text(model, lang)]
     if outcome.answers is not None:
         parts.append(text_for(model.target).answers_sentence(model.target, outcome.answers, lang))
     return paragraphs(*parts)

@@ -13,6 +13,12 @@ def fold_name(name: str) -> str:
     return fold(name.replace("_", " ")).replace(" ", "")
 
 
+def as_words(name: str) -> str:
+    """Return "sample no" for `SampleNo` or `sample_no`."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+    return " ".join(re.findall(r"[^\W_]+", spaced)).lower()
+
+
 def unique_names(header: Sequence[str]) -> list[str]:
     """Return a name for each cell of a header: x3 for a blank third one, and size_2 for a second size."""
     typed = [_LINE_BREAK.sub(" ", cell.strip(PADDING)) for cell in header]

@@ -115,7 +115,7 @@ def read_new(
     for column in wanted:
         if column.name not in match.positions:
             raise _absent_column_error(raw, column.name, is_target=column is target)
-        converters[match.positions[column.name]] = ColumnConverter(column, conventions)
+        converters[match.positions[column.name]] = ColumnConverter(column, conventions, is_target=column is target)
     return NewTable(raw, match, converters)
 
 

@@ -42,17 +42,29 @@ class Roles:
     """What each column is for."""
 
     target: str | None = None
-    """The last column, unless named."""
+    """Guessed, unless named."""
     features: Sequence[str] = ()
     ignore: Sequence[str] = ()
     categorical: Sequence[str] = ()
     weight: str | None = None
     group: str | None = None
     time: str | None = None
-    """Orders the rows. Unlike `weight` and `group`, it remains a feature."""
+    """Like `weight` and `group`, it is no feature unless it is among the `features`."""
+    guess_group: bool = True
+    """Whether an identifier that repeats is taken as the group."""
+    guess_time: bool = True
+    """Whether a date along which the labels come in runs is taken as the time."""
 
     def __post_init__(self) -> None:
         _store_as_tuples(self, "features", "ignore", "categorical")
+
+
+@dataclass(frozen=True)
+class NewFile:
+    """Rows that are to be answered once a tree is grown. What they lack tells which column is the target."""
+
+    source: str
+    options: ReadOptions
 
 
 @dataclass(frozen=True)

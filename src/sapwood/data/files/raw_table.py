@@ -64,6 +64,9 @@ class RawTable(ABC):
     """None also for delimited text of a single column."""
     sheet: str | None = None
     sheets: Sequence[str] = ()
+    declared_inputs: Sequence[str] = ()
+    declared_targets: Sequence[str] = ()
+    """The names that the file itself gives for the features and the target, if its format has a way to."""
 
     def __init__(self, content: FileContent, options: ReadOptions, hints: ModelHints) -> None:
         self.name = content.name

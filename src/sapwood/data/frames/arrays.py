@@ -1,5 +1,7 @@
 """Reading a column that is a NumPy array."""
 
+from typing import Any
+
 import numpy as np
 
 from sapwood.arrays import Array
@@ -13,8 +15,19 @@ _SECOND = np.timedelta64(1, "s")
 _LARGEST_COUNTED = 2**16 - 1
 
 
+def unmasked(array: Array) -> Array:
+    """Return a plain array, in which whatever was masked is missing."""
+    if type(array) is np.ndarray or not np.ma.is_masked(array):
+        return np.asarray(array)
+    blanks: dict[str, Any] = dict.fromkeys(NUMBER_KINDS, np.nan)
+    blanks |= {"M": np.datetime64("NaT"), "m": np.timedelta64("NaT")}
+    blank: Any = blanks.get(array.dtype.kind)
+    return np.where(np.ma.getmaskarray(array), blank, np.ma.getdata(array))
+
+
 def read_array(array: Array, name: str) -> Measured | Coded:
     """Numbers are not copied."""
+    array = unmasked(array)
     kind = array.dtype.kind
     if kind in NUMBER_KINDS:
         return Measured("number", array)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from sapwood.columns import Column, plain_number
-from sapwood.data.frames.arrays import code_numbers, read_array
+from sapwood.data.frames.arrays import code_numbers, read_array, unmasked
 from sapwood.data.frames.libraries import series_reader
 from sapwood.data.frames.objects import code_objects, read_objects
 from sapwood.errors import SapwoodError
@@ -53,7 +53,9 @@ def one_per_row(column: Any, name: str, n_rows: int) -> Any:
     if isinstance(column, list | tuple):
         shape = (len(column), *np.shape(column[:1])[1:])
     else:
-        if isinstance(column, np.ndarray) or series_reader(column) is None:
+        if isinstance(column, np.ndarray):
+            column = unmasked(column)
+        elif series_reader(column) is None:
             column = np.asarray(column)
         shape = column.shape
     if shape != (n_rows,):

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from sapwood.arrays import Array
-from sapwood.data.frames.arrays import NUMBER_KINDS
+from sapwood.data.frames.arrays import NUMBER_KINDS, unmasked
 from sapwood.data.frames.libraries import as_polars_frame, is_pandas_frame
 from sapwood.errors import SapwoodError
 
@@ -46,14 +46,10 @@ def open_frame(table: Any) -> Frame:
 
 
 def _from_array(array: Array) -> Frame:
-    if isinstance(array, np.ma.MaskedArray):
-        blank: Any = np.nan if array.dtype.kind in NUMBER_KINDS else None
-        array = np.where(np.ma.getmaskarray(array), blank, array.data)
-    array = np.asarray(array)
-
     fields = array.dtype.names
     if array.ndim == 1 and fields:
         return _from_columns([array[field] for field in fields], fields)
+    array = unmasked(array)
     if array.ndim != 2:
         raise SapwoodError("frames.not_a_table", shape=array.shape)
     return _from_matrix(array, names=None)

@@ -55,14 +55,19 @@ def matthews_correlation(sums: Array, totals: Array) -> Array:
     return np.where(spread > 0, (accuracy - chance) / np.sqrt(spread), 0.0)
 
 
+def areas(sums: Array, totals: Array) -> Array:
+    by_class, is_defined = _areas(sums, totals)
+    return np.where(is_defined, by_class, np.nan)
+
+
 def macro_auc(sums: Array, totals: Array) -> Array:
-    areas, is_defined = _areas(sums, totals)
-    return _average(areas, weights=is_defined)
+    by_class, is_defined = _areas(sums, totals)
+    return _average(by_class, weights=is_defined)
 
 
 def weighted_auc(sums: Array, totals: Array) -> Array:
-    areas, is_defined = _areas(sums, totals)
-    return _average(areas, weights=is_defined * totals)
+    by_class, is_defined = _areas(sums, totals)
+    return _average(by_class, weights=is_defined * totals)
 
 
 def _areas(sums: Array, totals: Array) -> tuple[Array, Array]:
@@ -73,11 +78,11 @@ def _areas(sums: Array, totals: Array) -> tuple[Array, Array]:
     """
     outside, inside, auc = np.split(sums, 3, axis=-1)
     total = totals.sum(axis=-1, keepdims=True)
-    areas = np.clip(inside / totals + outside / (total - totals) - auc / total, 0, 1)
+    by_class = np.clip(inside / totals + outside / (total - totals) - auc / total, 0, 1)
 
     n_present = np.count_nonzero(totals, axis=-1, keepdims=True)
     is_defined = (totals > 0) & (n_present > 1)
-    return np.where(is_defined, areas, 0.0), is_defined
+    return np.where(is_defined, by_class, 0.0), is_defined
 
 
 def _right_and_predicted(sums: Array) -> tuple[Array, Array]:

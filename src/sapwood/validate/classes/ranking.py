@@ -1,6 +1,10 @@
-"""How well one class's probability ranks its rows above the rest: ROC curves, and the terms of their area."""
+"""How well one class's probability ranks its rows above the rest: ROC curves, and the terms of their area.
 
-from dataclasses import dataclass
+Rows are ranked only against those of their own fold. Across folds, a tree that had merely learnt a higher base rate
+would be credited with ranking.
+"""
+
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -41,13 +45,40 @@ class _Histogram(NamedTuple):
     """Groups by cells: the answer's flat place in `weights`."""
 
 
+class _RankedFold(NamedTuple):
+    weight: float
+    side_weights: Array
+
+
 def placements(answers: HeldOutAnswers, label: int) -> Placements:
-    return _placements(_histogram(answers, label))
+    """The AUC is the mean of the folds', by their weight. A row's share strays from it as far as the row moves it."""
+    folds = _ranked_folds(answers, label)
+    if not folds:
+        return _placements(_histogram(answers, label))
+
+    sides = (answers.y == label).astype(np.intp)
+    all_side_weights = np.bincount(sides, answers.weights, 2)
+    all_weight = sum(fold.weight for fold in folds.values())
+
+    auc = np.zeros(answers.n_cells)
+    shares = np.zeros(answers.index.shape)
+    influence = np.zeros(answers.n_groups)
+    for number, (groups, alone) in enumerate(answers.by_fold()):
+        if number in folds:
+            own = _placements(_histogram(alone, label))
+            part = folds[number].weight / all_weight
+            auc += part * own.auc
+            shares[groups] = own.shares
+            influence[groups] = (part * all_side_weights / folds[number].side_weights)[sides[groups]]
+    return Placements(auc + (shares - auc) * influence[:, None], auc)
 
 
 def roc_curve(answers: HeldOutAnswers, label: int, name: Level) -> Roc | None:
-    """Return one cell's curve, or None unless some rows are of the class and some are not."""
-    histogram = _histogram(answers, label)
+    """Return one cell's curve, or None unless some rows are of the class and some are not.
+
+    At each threshold, the rates are the mean of the folds'.
+    """
+    histogram = _histogram(_with_even_sides(answers, label), label)
     weights = histogram.weights[0]
     is_met = weights.any(axis=0)
     from_highest = weights[:, is_met][:, ::-1]
@@ -62,8 +93,30 @@ def roc_curve(answers: HeldOutAnswers, label: int, name: Level) -> Roc | None:
         false_positive_rate=rates[_OUTSIDE],
         true_positive_rate=rates[_INSIDE],
         thresholds=np.append(np.inf, histogram.probabilities[is_met][::-1]),
-        auc=float(_placements(histogram).auc[0]),
+        auc=float(placements(answers, label).auc[0]),
     )
+
+
+def _ranked_folds(answers: HeldOutAnswers, label: int) -> dict[int, _RankedFold]:
+    """Return by number the folds that have both sides. With none, as in leave-one-out, all rows are ranked together."""
+    n_folds = len(answers.fold_starts)
+    if n_folds == 1:
+        return {}
+    places = 2 * answers.fold_of_group + (answers.y == label)
+    by_fold = np.bincount(places, answers.weights, 2 * n_folds).reshape(n_folds, 2)
+    return {int(fold): _RankedFold(by_fold[fold].sum(), by_fold[fold]) for fold in np.flatnonzero(by_fold.all(axis=1))}
+
+
+def _with_even_sides(answers: HeldOutAnswers, label: int) -> HeldOutAnswers:
+    """Scale each side of each fold to the weight of the whole fold."""
+    folds = _ranked_folds(answers, label)
+    if not folds:
+        return answers
+    factors = np.zeros((len(answers.fold_starts), 2))
+    for number, fold in folds.items():
+        factors[number] = fold.weight / fold.side_weights
+    sides = (answers.y == label).astype(np.intp)
+    return replace(answers, weights=answers.weights * factors[answers.fold_of_group, sides])
 
 
 def _histogram(answers: HeldOutAnswers, label: int) -> _Histogram:

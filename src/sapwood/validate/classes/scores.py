@@ -1,42 +1,19 @@
 """The scores for classes. Their order here is the order in which they are listed and offered."""
 
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
 from sapwood.arrays import Array
-from sapwood.errors import SapwoodError
 from sapwood.language import Message
-from sapwood.targets.classes.target import Classes
-from sapwood.targets.target import Target
 from sapwood.validate.classes import formulas
+from sapwood.validate.classes.scoring import ClassScore
 from sapwood.validate.classes.terms import PlacementTerms, PredictionTerms
 from sapwood.validate.held_out import HeldOutAnswers
-from sapwood.validate.scoring import Score
-from sapwood.validate.terms import Buckets, RowTerm
+from sapwood.validate.terms import RowTerm
 
 _LEAST_PROBABILITY = np.finfo(np.float64).eps
 """Where scikit-learn's log loss clips."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class ClassScore(Score):
-    task = Classes.task
-
-    needs_two_classes: bool = False
-
-    def check(self, target: Target) -> None:
-        n_classes = len(target.column.levels)
-        if self.needs_two_classes and n_classes != 2:
-            raise SapwoodError("search.two_classes_only", name=self.name, count=n_classes)
-
-    def totals(self, answers: HeldOutAnswers, buckets: Buckets) -> Array:
-        """Return the weight of each true class."""
-        totals = np.zeros((buckets.n_buckets, 1, answers.n_outputs))
-        slots = answers.y.astype(np.int32)[:, None]
-        buckets.add(slots, np.ones((answers.n_groups, 1)), totals)
-        return totals
 
 
 def _is_right(answers: HeldOutAnswers, cost: Array | None) -> Array:
@@ -73,6 +50,7 @@ CLASS_SCORES = (
         name="balanced_accuracy",
         terms=PredictionTerms(),
         formula=formulas.balanced_accuracy,
+        by_class=formulas.recalls,
         is_listed=True,
         is_offered=True,
         is_percentage=True,
@@ -81,52 +59,64 @@ CLASS_SCORES = (
         name="f1_macro",
         terms=PredictionTerms(),
         formula=partial(formulas.macro_average, formulas.f1_scores),
+        by_class=formulas.f1_scores,
         is_listed=True,
         is_offered=True,
+        follows_mix_of_answers=True,
     ),
     ClassScore(
         name="f1_weighted",
         terms=PredictionTerms(),
         formula=partial(formulas.weighted_average, formulas.f1_scores),
         is_offered=True,
+        follows_mix_of_answers=True,
     ),
     ClassScore(
         name="f1",
         terms=PredictionTerms(),
         formula=partial(formulas.of_last_class, formulas.f1_scores),
+        by_class=formulas.f1_scores,
         needs_two_classes=True,
+        follows_mix_of_answers=True,
     ),
     ClassScore(
         name="precision_macro",
         terms=PredictionTerms(),
         formula=partial(formulas.macro_average, formulas.precisions),
+        by_class=formulas.precisions,
+        follows_mix_of_answers=True,
     ),
     ClassScore(
         name="precision_weighted",
         terms=PredictionTerms(),
         formula=partial(formulas.weighted_average, formulas.precisions),
+        follows_mix_of_answers=True,
     ),
     ClassScore(
         name="precision",
         terms=PredictionTerms(),
         formula=partial(formulas.of_last_class, formulas.precisions),
+        by_class=formulas.precisions,
         needs_two_classes=True,
+        follows_mix_of_answers=True,
     ),
     ClassScore(
         name="recall_macro",
         terms=PredictionTerms(),
         formula=partial(formulas.macro_average, formulas.recalls),
+        by_class=formulas.recalls,
     ),
     ClassScore(
         name="recall_weighted",
-        terms=PredictionTerms(),
-        formula=partial(formulas.weighted_average, formulas.recalls),
+        terms=RowTerm(_is_right),
     ),
     ClassScore(
         name="recall",
         terms=PredictionTerms(),
         formula=partial(formulas.of_last_class, formulas.recalls),
+        by_class=formulas.recalls,
         needs_two_classes=True,
+        follows_mix_of_answers=True,
     ),
     ClassScore(
         name="matthews_corrcoef",
@@ -148,6 +138,8 @@ CLASS_SCORES = (
         name="roc_auc",
         terms=PlacementTerms(),
         formula=formulas.macro_auc,
+        by_class=formulas.areas,
+        blind_value=0.5,
         aliases=("auc",),
         is_listed=True,
         is_offered=True,
@@ -156,6 +148,8 @@ CLASS_SCORES = (
         name="roc_auc_ovr",
         terms=PlacementTerms(),
         formula=formulas.macro_auc,
+        by_class=formulas.areas,
+        blind_value=0.5,
     ),
     ClassScore(
         name="roc_auc_ovr_weighted",

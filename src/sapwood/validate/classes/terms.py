@@ -19,7 +19,22 @@ class PredictionTerms(Terms):
     def compute(self, answers: HeldOutAnswers, cost: Array | None) -> Iterator[Term]:
         predicted = answers.predicted
         is_right = predicted == answers.true
-        yield Term(slot=predicted + answers.n_outputs * is_right, amount=1.0)
+        yield Term(slot=predicted + answers.n_outputs * is_right, amount=self.scale(answers))
+
+    def depend_on_other_folds(self, answers: HeldOutAnswers) -> bool:
+        return answers.folds_are_periods
+
+    def scale(self, answers: HeldOutAnswers) -> Array | float:
+        """Give every period the same mix of classes. Otherwise one leaf that follows the drift would seem skilful."""
+        if not answers.folds_are_periods:
+            return 1.0
+        places = answers.fold_of_group * answers.n_outputs + answers.y
+        by_fold = np.bincount(places, answers.weights, len(answers.fold_starts) * answers.n_outputs)
+        by_fold = by_fold.reshape(-1, answers.n_outputs)
+
+        wanted = np.outer(by_fold.sum(axis=1), by_fold.sum(axis=0) / by_fold.sum())
+        factors = np.divide(wanted, by_fold, out=np.ones_like(wanted), where=by_fold > 0)
+        return factors.take(places)[:, None]
 
     def sums_of_guesses(self, totals: Array) -> Array:
         """Guess always one class, by the classes' shares, or evenly. Under F1 and its kin that beats the commonest."""
@@ -33,11 +48,13 @@ class PredictionTerms(Terms):
 class PlacementTerms(Terms):
     """Three sums a class: the placements of the rows outside it, those of the rows inside it, and its AUC for all.
 
-    A row's placement is the share of the other side that it is rightly ranked against.
+    A row's placement is the share of the other side that it is rightly ranked against, in its own fold.
     """
 
     needs_probabilities = True
-    depend_on_other_rows = True
+
+    def depend_on_other_folds(self, answers: HeldOutAnswers) -> bool:
+        return True
 
     def count_sums(self, n_outputs: int) -> int:
         return 3 * n_outputs

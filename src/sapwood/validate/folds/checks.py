@@ -16,7 +16,7 @@ def check_validation(validation: Validation) -> None:
     _check_count("folds", validation.folds, least=2)
     _check_count("repeats", validation.repeats, least=1)
     _check_count("seed", validation.seed, least=0)
-    _check_switch("keep_copies_together", validation.keep_copies_together)
+    check_switch("keep_copies_together", validation.keep_copies_together)
 
     holdout = validation.holdout
     if holdout is not None and validation.folds != Validation.folds:
@@ -34,6 +34,6 @@ def _check_count(option: str, value: Any, least: int) -> None:
         raise SapwoodError("settings.not_a_count", option=option, value=repr(value), least=least)
 
 
-def _check_switch(option: str, value: Any) -> None:
+def check_switch(option: str, value: Any) -> None:
     if not isinstance(value, bool | np.bool_):
         raise SapwoodError("settings.not_a_switch", option=option, value=repr(value))

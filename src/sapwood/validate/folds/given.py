@@ -26,11 +26,13 @@ def given_folds(pairs: Iterable[Any], n_rows: int, groups: Array | None = None) 
 
     n_held_out = sum(len(test) for test in tests)
     repeats = max(1, n_held_out // n_rows)
+    runs_forward = len(tests) > 1 and all(train.max() < test.min() for train, test in zip(trains, tests, strict=True))
     return Folds(
         tests=tests,
         trains=trains,
         per_repeat=len(tests) // repeats,
         units=groups,
+        times=np.arange(n_rows) if runs_forward else None,
         description=Message("search.given_folds", count=len(tests)),
     )
 

@@ -24,6 +24,7 @@ def folds_in_time(rows: Array, times: Array, validation: Validation) -> Folds:
         tests=[np.sort(rows[start:end]) for start, end in zip(starts, ends, strict=True)],
         trains=[np.sort(rows[:start]) for start in starts],
         per_repeat=len(starts),
+        times=times,
         description=Message("search.time_folds", count=len(starts)),
     )
 

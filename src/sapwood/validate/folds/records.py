@@ -29,6 +29,8 @@ class Folds:
     """How many folds it takes to hold the rows out once."""
     units: Array | None = None
     """By row, the number of the set of rows that it is not independent of. None if all are independent."""
+    times: Array | None = None
+    """By row, its place in time. None unless every fold trains on the past alone."""
     description: Message
     notes: tuple[Message, ...] = ()
 
@@ -38,6 +40,10 @@ class Folds:
     @property
     def repeats(self) -> int:
         return len(self) // self.per_repeat
+
+    @property
+    def are_periods(self) -> bool:
+        return self.times is not None
 
     def held_out_rows(self) -> Array:
         """Return every fold's held-out rows, one fold after another."""

@@ -4,22 +4,24 @@ import numpy as np
 
 from sapwood.arrays import Array
 from sapwood.data.dataset import Dataset
-from sapwood.language import Message
+from sapwood.language import Message, abridged
 from sapwood.validate.copies import find_copies
 from sapwood.validate.folds.records import Validation
 
 
 def find_units(dataset: Dataset, validation: Validation, groups: Array | None) -> tuple[Array | None, list[Message]]:
     """Return each row's unit, or None if all rows are independent; and notes on what was found."""
-    copies = find_copies(dataset.values) if validation.keep_copies_together else None
+    copies = find_copies(dataset.values, dataset.y) if validation.keep_copies_together else None
     if copies is None:
         return groups, []
 
-    n_originals = int(copies.max()) + 1
-    notes = [Message("search.copies", count=dataset.n_rows - n_originals)]
-    if groups is None:
-        return copies, notes
-    return join_groups(groups, copies), notes
+    n_copies = dataset.n_rows - int(copies.originals.max()) - 1
+    note = Message("search.copies", count=n_copies)
+    if copies.oversampled:
+        names = [Message("tables.quoted", text=dataset.target.decode(label)) for label in copies.oversampled]
+        note = Message("search.oversampled", count=n_copies, names=abridged(names, 10))
+    units = copies.originals if groups is None else join_groups(groups, copies.originals)
+    return units, [note]
 
 
 def join_groups(first: Array, second: Array) -> Array:

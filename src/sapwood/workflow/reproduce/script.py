@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from sapwood.data.files import TrainingTable
+from sapwood.data.words import gaps_among_numerals
 from sapwood.language import say
 from sapwood.workflow.jobs import TrainingFile, TuneJob
 from sapwood.workflow.reproduce.options import changed_fields, search_options
@@ -65,19 +66,27 @@ def _reading_lines(data: TrainingFile, table: TrainingTable) -> list[str]:
 def _search_lines(job: TuneJob, table: TrainingTable) -> list[str]:
     parameters = {_SKLEARN_NAMES.get(name, name): value for name, value in search_options(job).items()}
     parameters["categorical_features"] = table.categorical or None
-    parameters["class_order"] = job.data.class_order
+    parameters["class_order"] = job.data.class_order or _classes_to_insist_on(table)
     parameters["random_state"] = job.request.seed
 
     arguments = ["X", "table[TARGET]"]
     columns_by_role = {"sample_weight": table.weight, "groups": table.group, "time": table.time}
     for role, column in columns_by_role.items():
-        if column is not None:
-            arguments.append(f"{role}=table[{column.name!r}]")
+        if column is None:
+            continue
+        filling = '.fill_null(strategy="min")' if role == "time" and column.has_nulls() else ""
+        arguments.append(f"{role}=table[{column.name!r}]{filling}")
 
     return [
         _wrapped("search = TreeSearchCV(", _keywords(parameters), ")"),
         _wrapped("search.fit(", arguments, ")"),
     ]
+
+
+def _classes_to_insist_on(table: TrainingTable) -> list[Any] | None:
+    """The estimator takes NA among numbers for a class only if it is told to."""
+    classes = table.target.unique().to_list()
+    return sorted(classes) if gaps_among_numerals(classes) else None
 
 
 def _keywords(values: Mapping[str, Any]) -> list[str]:

@@ -50,8 +50,10 @@ def test_an_empty_class_column_is_not_replaced_by_the_one_before(save):
     assert "'result' is empty" in refusal(train, save(as_csv([[*HEADER, "result"], *ROWS])))
 
 
-def test_remarks_in_every_row_may_be_the_class(save):
-    assert train(save(as_csv([[*HEADER[:3], "Remarks"], *ROWS]))).target.name == "Remarks"
+def test_remarks_in_every_row_are_the_class_only_if_named(save):
+    path = save(as_csv([[*HEADER[:3], "Remarks"], *ROWS]))
+    assert train(path).target.name == HEADER[2]
+    assert train(path, target="Remarks").target.name == "Remarks"
 
 
 @pytest.mark.parametrize("merged", [True, False])

@@ -108,7 +108,8 @@ def test_training_equals_read_table_without_its_unlabelled_rows(save):
 def test_roles(save):
     path = save(as_csv([[*HEADER, "w"], *[[*row, 2] for row in ROWS]]))
     table = train(path, weight="W", group="colour", time="size")
-    assert (table.features.columns, table.target.name) == (["size", "count"], "kind")
+    assert (table.features.columns, table.target.name) == (["count"], "kind")
+    assert train(path, target="kind", time="size", features=["size"]).features.columns == ["size"]
     assert (table.weight.to_list(), table.group.to_list(), table.time.to_list()) == (
         [2] * 30,
         CLEAN["colour"],

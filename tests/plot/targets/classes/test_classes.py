@@ -13,7 +13,10 @@ def test_the_matrix_and_the_areas_are_scikit_learns():
     assert texts(PICTURES["confusion"].plot(search.evaluation()))[-9:] == [str(count) for count in counts.flat]
     drawn = texts(PICTURES["roc"].plot(search.evaluation()))
     for name in search.model.classes:
-        area = metrics.roc_auc_score(answers["true"] == name, answers[f"probability_{name}"])
+        folds = answers.partition_by("fold")
+        area = sum(metrics.roc_auc_score(fold["true"] == name, fold[f"probability_{name}"]) for fold in folds) / len(
+            folds
+        )
         assert drawn[drawn.index(name) + 1] == f"{area:.3f}"
 
 

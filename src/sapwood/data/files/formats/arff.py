@@ -1,4 +1,4 @@
-"""Weka's ARFF, dense or sparse."""
+"""Weka's ARFF, dense or sparse, and KEEL's dialect of it."""
 
 import io
 import re
@@ -16,6 +16,7 @@ from sapwood.errors import SapwoodError
 _SIGNATURE = re.compile(rb"(\xef\xbb\xbf)?(\s*+%[^\r\n]*+)*+\s*+@relation\s", re.IGNORECASE)
 _KEYWORD = re.compile(r"\s*(@\w+)\s+")
 _TYPE = re.compile(r"""(?i)(@attribute (?:'.*?'|".*?"|\S+)\s+)(integer|real|numeric|date|string)\b.*""")
+_LISTED_NAME = re.compile(r"""'[^']*'|"[^"]*"|[^\s,]+""")
 _REMARK = re.compile(r"(?<=\})\s*%[^}]*$")
 _UNSPACED_LEVELS = re.compile(r"""(?i)(@attribute (?:'[^']*'|"[^"]*"|[^\s{'"]+))\{""")
 
@@ -56,6 +57,8 @@ class ArffTable(RawTable):
         except (arff.ArffException, ValueError, IndexError):
             raise SapwoodError("tables.bad_arff", place=self.place(lines.number), value=shorten(lines.text)) from None
 
+        self.declared_inputs = lines.inputs
+        self.declared_targets = lines.outputs
         schema = {}
         for position, (_, declared) in enumerate(parsed["attributes"]):
             schema[working_name(position)] = _column_type(declared)
@@ -70,6 +73,8 @@ class _ArffLines:
         self._file = file
         self.number = 0
         self.text = ""
+        self.inputs: list[str] = []
+        self.outputs: list[str] = []
 
     def __iter__(self) -> Iterator[str]:
         for line in self._file:
@@ -77,11 +82,19 @@ class _ArffLines:
             self.text = line.strip()
             keyword = _KEYWORD.match(line)
             if keyword:
-                yield _plain_declaration(keyword[1], line[keyword.end() :].strip())
+                yield self._declaration(keyword[1], line[keyword.end() :].strip())
             elif self.text.endswith(","):
                 yield self.text[:-1]
             else:
                 yield line
+
+    def _declaration(self, keyword: str, rest: str) -> str:
+        """Take note of KEEL's lists of columns, which the parser does not know."""
+        listed = {"@input": self.inputs, "@output": self.outputs}.get(keyword.lower().removesuffix("s"))
+        if listed is None:
+            return _plain_declaration(keyword, rest)
+        listed += [name.strip("'\"") for name in _LISTED_NAME.findall(rest)]
+        return ""
 
 
 def _plain_declaration(keyword: str, rest: str) -> str:

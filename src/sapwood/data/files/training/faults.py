@@ -15,7 +15,7 @@ def find_faults(table: TypedTable, choice: FeatureChoice) -> list[Message]:
         return [Message("tables.one_column", file=file)]
 
     faults = []
-    target_fault = class_fault(table)
+    target_fault = table.target_choice.doubt or class_fault(table)
     if target_fault:
         faults.append(target_fault)
     faults += _unreadable_columns(table, choice)

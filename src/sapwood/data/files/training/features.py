@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from sapwood.data.files.names import match_names
 from sapwood.data.files.training.margins import is_margin, is_pandas_index, is_unnamed
 from sapwood.data.files.training.typed_table import TypedTable
 from sapwood.data.files.values.columns import TypedColumn
@@ -19,7 +20,7 @@ class FeatureChoice:
 
 def choose_features(table: TypedTable) -> FeatureChoice:
     roles = table.roles
-    reserved = {roles.target} | ({roles.weight, roles.group} - roles.chosen)
+    reserved = {roles.target} | ({roles.weight, roles.group, roles.time} - roles.chosen)
     candidates = [position for position in range(len(table.columns)) if position not in reserved]
     left_out = {}
     for position in candidates:
@@ -34,6 +35,9 @@ def choose_features(table: TypedTable) -> FeatureChoice:
                 del left_out[position]
 
     features = [position for position in candidates if position not in left_out]
+    if not features:
+        features = [position for position in _dates_and_leaks(table) if not roles.is_unwanted(position)]
+        left_out = {position: reason for position, reason in left_out.items() if position not in features}
     return FeatureChoice(features, left_out)
 
 
@@ -41,6 +45,12 @@ def used_columns(table: TypedTable, choice: FeatureChoice) -> list[TypedColumn]:
     """Return the features and the target, in the file's order."""
     used = {*choice.features, table.roles.target}
     return [column for position, column in enumerate(table.columns) if position in used]
+
+
+def _dates_and_leaks(table: TypedTable) -> list[int]:
+    """Return what a table of nothing else must mean as features. The folds still keep the score honest."""
+    positions = {table.roles.time, *table.roles.leaks}
+    return [position for position in range(len(table.columns)) if position in positions]
 
 
 def _reason_to_leave_out(table: TypedTable, position: int) -> str | None:
@@ -54,6 +64,10 @@ def _reason_to_leave_out(table: TypedTable, position: int) -> str | None:
         return "empty"
     if position in roles.chosen or column.problem:
         return None
+    if position in roles.leaks:
+        return roles.leaks[position]
+    if _is_no_declared_input(table, position):
+        return "not_an_input"
 
     unnamed = is_unnamed(table.raw, position)
     follows_target = position > (roles.target or 0)
@@ -62,6 +76,14 @@ def _reason_to_leave_out(table: TypedTable, position: int) -> str | None:
     if position in roles.categorical:
         return None
     return identifier_reason(column.name, column.values, unnamed or is_pandas_index(table.raw, position))
+
+
+def _is_no_declared_input(table: TypedTable, position: int) -> bool:
+    """A declared target becomes an input once the user has named another."""
+    raw = table.raw
+    if not raw.declared_inputs or table.target.name not in raw.declared_targets:
+        return False
+    return position not in match_names(raw.declared_inputs, raw.names).values()
 
 
 def _is_weak_guess(table: TypedTable, position: int, reason: str) -> bool:

@@ -2,11 +2,12 @@
 
 import re
 
+from sapwood.data.files.names import as_words
 from sapwood.data.files.raw_table import RawTable
 from sapwood.data.words import is_blank
 
 _WIDEST_SIDE_TABLE = 10
-_REMARKS = re.compile(r"(?i)(remarks?|notes?|comments?|memo|备注|備註|备注说明|说明|注释|附注)[ \d]*")
+_REMARKS = re.compile(r"(note|(.* )?(remarks?|notes|comments?|memo)|.*(备注|備註|附注).*|说明|說明|注释)[ \d]*")
 
 
 def is_unnamed(table: RawTable, position: int) -> bool:
@@ -17,12 +18,16 @@ def is_pandas_index(table: RawTable, position: int) -> bool:
     return table.names[position].startswith("__index_level_")  # pandas puts it last in a Parquet file.
 
 
+def is_remark(table: RawTable, position: int) -> bool:
+    return _REMARKS.fullmatch(as_words(table.names[position])) is not None
+
+
 def is_margin(table: RawTable, position: int) -> bool:
     """Return whether a column is mostly blank, and is unnamed, a closing remark, or part of a table alongside."""
     if position in table.side_columns and _has_side_table(table):
         return True
     from_here_on = range(position, len(table.names))
-    is_closing_remark = all(_REMARKS.fullmatch(table.names[other]) for other in from_here_on)
+    is_closing_remark = all(is_remark(table, other) for other in from_here_on)
     return (is_closing_remark or is_unnamed(table, position)) and _is_mostly_blank(table, position)
 
 

@@ -2,12 +2,13 @@
 
 from sapwood.data.files.raw_table import RawTable
 from sapwood.data.files.training.features import FeatureChoice, used_columns
+from sapwood.data.files.training.leaks import leak_notes
 from sapwood.data.files.training.summary import non_ascii_words
 from sapwood.data.files.training.typed_table import TypedTable
 from sapwood.data.files.values.columns import TypedColumn
 from sapwood.language import Message, abridged
 
-_REASONS_TOLD = ("identifier", "row_number", "empty", "margin", "unusable")
+_REASONS_TOLD = ("identifier", "row_number", "empty", "margin", "not_an_input", "unusable")
 _MOST_LISTED = 10
 
 
@@ -20,6 +21,7 @@ def collect_notes(table: TypedTable, choice: FeatureChoice) -> list[Message]:
     if not raw.has_header and not raw.options.names:
         notes.append(Message("tables.no_header", file=raw.short_name, last=raw.names[-1]))
     notes += _left_out_notes(raw, choice)
+    notes += leak_notes(table, choice.features)
     notes += _column_notes(used)
 
     n_unlabelled = table.target.values.null_count()

@@ -7,9 +7,10 @@ from typing import Any
 import polars as pl
 
 from sapwood.columns import Source
-from sapwood.data.files.options import ReadOptions, Roles
+from sapwood.data.files.options import NewFile, ReadOptions, Roles
 from sapwood.data.files.training.faults import find_faults
 from sapwood.data.files.training.features import choose_features
+from sapwood.data.files.training.leaks import guard_against_leaks
 from sapwood.data.files.training.notes import collect_notes
 from sapwood.data.files.training.row_roles import group_column, time_column, weight_column
 from sapwood.data.files.training.source import describe_source
@@ -62,15 +63,16 @@ def read_table(
         **options: `names`, `sheet`, `encoding`, `separator`, `decimal`, `missing`, `header` and `date_order`.
     """
     roles = Roles(target=target, categorical=categorical, features=features, ignore=ignore)
-    table = load_table(source, ReadOptions(**options), roles, guess_target=False)
+    table = load_table(source, ReadOptions(**options), roles, needs_target=False)
     for position, column in enumerate(table.columns):
         if column.problem and not table.roles.is_unwanted(position):
             raise column.problem
     return _as_frame(table.columns)
 
 
-def read_training(source: AnyPath, options: ReadOptions, roles: Roles) -> TrainingTable:
-    table = load_table(source, options, roles)
+def read_training(source: AnyPath, options: ReadOptions, roles: Roles, new: NewFile | None = None) -> TrainingTable:
+    table = load_table(source, options, roles, new=new)
+    table.roles = guard_against_leaks(table, roles)
     choice = choose_features(table)
     faults = find_faults(table, choice)
     if faults:
@@ -100,6 +102,7 @@ def read_training(source: AnyPath, options: ReadOptions, roles: Roles) -> Traini
 def inspect_table(source: AnyPath, options: ReadOptions, roles: Roles) -> tuple[Reading, list[Message], pl.DataFrame]:
     """Return how a file is read, the notes, which include whatever would stop training, and its first rows as text."""
     table = load_table(source, options, roles)
+    table.roles = guard_against_leaks(table, roles)
     choice = choose_features(table)
     reading = summarise(table, choice, describe_source(table, choice))
     notes = collect_notes(table, choice) + find_faults(table, choice)

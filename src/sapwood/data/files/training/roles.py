@@ -1,20 +1,23 @@
-"""Finding the columns that the user named, and the target if none was."""
+"""Finding the columns that the user named."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from sapwood.data.files.names import match_names
-from sapwood.data.files.options import Roles
+from sapwood.data.files.options import NewFile, Roles
 from sapwood.data.files.raw_table import RawTable
-from sapwood.data.files.training.margins import is_margin, is_pandas_index
+from sapwood.data.files.training.target import TargetChoice, guess_target
 from sapwood.errors import SapwoodError, suggestion
+
+Leak = Literal["repeated_identifier", "runs"]
 
 
 @dataclass(frozen=True)
 class RolePositions:
     """`Roles`, as positions among a table's columns."""
 
-    target: int | None
+    target_choice: TargetChoice | None
     weight: int | None
     group: int | None
     time: int | None
@@ -22,15 +25,22 @@ class RolePositions:
     """The features that the user listed, if any."""
     ignored: set[int]
     categorical: set[int]
+    leaks: dict[int, Leak] = field(default_factory=dict)
+    """The columns that were found to leak between shuffled folds. The group or the time may be one of them."""
+
+    @property
+    def target(self) -> int | None:
+        return None if self.target_choice is None else self.target_choice.position
 
     def is_unwanted(self, position: int) -> bool:
         """Return whether the user left a column out, by naming it or by listing others."""
         return position in self.ignored or (bool(self.chosen) and position not in self.chosen)
 
 
-def find_roles(table: RawTable, roles: Roles, guess_target: bool) -> RolePositions:
+def find_roles(table: RawTable, roles: Roles, needs_target: bool, new: NewFile | None) -> RolePositions:
+    target = _find_column(table, "target", roles.target)
     positions = RolePositions(
-        target=_find_column(table, "target", roles.target),
+        target_choice=None if target is None else TargetChoice(target, "named"),
         weight=_find_column(table, "weight", roles.weight),
         group=_find_column(table, "group", roles.group),
         time=_find_column(table, "time", roles.time),
@@ -38,8 +48,9 @@ def find_roles(table: RawTable, roles: Roles, guess_target: bool) -> RolePositio
         ignored=_find_columns(table, "ignore", roles.ignore),
         categorical=_find_columns(table, "categorical", roles.categorical),
     )
-    if positions.target is None and guess_target:
-        positions = replace(positions, target=_guess_target(table, positions))
+    if target is None and needs_target:
+        taken = {positions.weight, positions.group, positions.time, *positions.ignored}
+        positions = replace(positions, target_choice=guess_target(table, taken, positions.chosen, new))
     _check_target_has_one_role(table, positions)
     return positions
 
@@ -58,16 +69,6 @@ def _find_columns(table: RawTable, option: str, names: Sequence[str]) -> set[int
             raise SapwoodError("tables.unknown_column", file=table.name, column=name, option=option, hint=hint)
         positions.add(found[name])
     return positions
-
-
-def _guess_target(table: RawTable, roles: RolePositions) -> int:
-    """Return the last column that has no other role and is not a remark in the margin."""
-    taken = {roles.weight, roles.group, roles.time, *roles.ignored}
-    last = len(table.names) - 1
-    for position in range(last, -1, -1):
-        if position not in taken and not is_margin(table, position) and not is_pandas_index(table, position):
-            return position
-    return last
 
 
 def _check_target_has_one_role(table: RawTable, roles: RolePositions) -> None:

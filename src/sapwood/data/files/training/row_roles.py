@@ -1,4 +1,7 @@
-"""The columns that say something of each row without being learnt from: its weight, its group and its time."""
+"""The columns that say something of each row without being learnt from: its weight, its group and its time.
+
+A group or a time that was only guessed may have blanks, since the user never promised otherwise.
+"""
 
 import polars as pl
 
@@ -27,7 +30,8 @@ def group_column(table: TypedTable) -> pl.Series | None:
     if table.roles.group is None:
         return None
     column = table.columns[table.roles.group]
-    _refuse_missing(table, column, "group")
+    if table.roles.group not in table.roles.leaks:
+        _refuse_missing(table, column, "group")
     return column.values.alias(column.name)
 
 
@@ -37,7 +41,8 @@ def time_column(table: TypedTable) -> pl.Series | None:
     column = table.columns[table.roles.time]
     if column.kind not in ("number", "date", "datetime"):
         _refuse_any("tables.bad_time", table, column, column.values.is_not_null())
-    _refuse_missing(table, column, "time")
+    if table.roles.time not in table.roles.leaks:
+        _refuse_missing(table, column, "time")
     return column.values.alias(column.name)
 
 

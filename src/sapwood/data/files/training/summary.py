@@ -11,7 +11,8 @@ from sapwood.columns import Source
 from sapwood.data.files.formats.detection import known_formats
 from sapwood.data.files.options import SEPARATOR_NAMES
 from sapwood.data.files.training.features import FeatureChoice
-from sapwood.data.files.training.roles import RolePositions
+from sapwood.data.files.training.roles import Leak, RolePositions
+from sapwood.data.files.training.target import Grounds
 from sapwood.data.files.training.typed_table import TypedTable
 from sapwood.data.files.values.columns import TypedColumn
 from sapwood.data.files.values.native import as_text
@@ -31,9 +32,10 @@ class ColumnReading:
     """"number", "date", "datetime", "category", or "other" for the likes of lists."""
     role: Role
     reason: Message | None
-    """Why the column is left out, or cannot be used."""
+    """Why the column is left out or cannot be used, or why it was given its role."""
     is_unwanted: bool
     """Whether it was the user who left it out."""
+    leak: Leak | None
     missing: int
     samples: tuple[str, ...]
 
@@ -66,6 +68,10 @@ class Reading:
     sheet: str | None
     sheets: tuple[str, ...]
     rows: int
+    target_grounds: Grounds
+    """How the target was chosen."""
+    target_in_doubt: bool
+    """Whether training would stop, for the user to name it."""
     columns: tuple[ColumnReading, ...]
 
     def details(self) -> list[Message | str]:
@@ -97,7 +103,7 @@ class Reading:
             file=PurePath(self.file).name,
             details=self.details(),
             count=self.rows,
-            target=next(targets, ""),
+            target=Message(f"tables.target_{self.target_grounds}", column=next(targets, "")),
             features=_counts_by_kind(features) or "0",
             missing=sum(column.missing for column in features),
         )
@@ -123,6 +129,8 @@ def summarise(table: TypedTable, choice: FeatureChoice, source: Source) -> Readi
         sheet=raw.sheet,
         sheets=tuple(raw.sheets),
         rows=table.n_rows,
+        target_grounds=table.target_choice.grounds,
+        target_in_doubt=table.target_choice.doubt is not None,
         columns=tuple(columns),
     )
 
@@ -151,6 +159,9 @@ def _other_role(roles: RolePositions, position: int) -> Role:
 
 def _summarise_column(table: TypedTable, position: int, role: Role, reason: str | None) -> ColumnReading:
     column = table.columns[position]
+    leak = table.roles.leaks.get(position)
+    if role in ("group", "time"):
+        reason = leak
     if column.problem and role != "ignored":
         reason = "unreadable"
     is_category = role == "target" or position in table.roles.categorical
@@ -160,6 +171,7 @@ def _summarise_column(table: TypedTable, position: int, role: Role, reason: str 
         role=role,
         reason=Message(f"tables.reason_{reason}") if reason else None,
         is_unwanted=reason == "not_chosen",
+        leak=leak,
         missing=column.values.null_count(),
         samples=_samples(column.values),
     )

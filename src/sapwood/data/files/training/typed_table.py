@@ -6,9 +6,10 @@ import polars as pl
 
 from sapwood.data.files.content import explain_os_errors
 from sapwood.data.files.formats.detection import open_table
-from sapwood.data.files.options import ModelHints, ReadOptions, Roles
+from sapwood.data.files.options import ModelHints, NewFile, ReadOptions, Roles
 from sapwood.data.files.raw_table import RawTable
 from sapwood.data.files.training.roles import RolePositions, find_roles
+from sapwood.data.files.training.target import TargetChoice
 from sapwood.data.files.values.category_columns import declared_category_column, label_column
 from sapwood.data.files.values.columns import RawColumn, TypedColumn
 from sapwood.data.files.values.conventions import Conventions
@@ -30,15 +31,21 @@ class TypedTable:
         return self.lines.len()
 
     @property
+    def target_choice(self) -> TargetChoice:
+        assert self.roles.target_choice is not None
+        return self.roles.target_choice
+
+    @property
     def target(self) -> TypedColumn:
-        assert self.roles.target is not None
-        return self.columns[self.roles.target]
+        return self.columns[self.target_choice.position]
 
 
-def load_table(source: AnyPath, options: ReadOptions, roles: Roles, guess_target: bool = True) -> TypedTable:
+def load_table(
+    source: AnyPath, options: ReadOptions, roles: Roles, needs_target: bool = True, new: NewFile | None = None
+) -> TypedTable:
     with explain_os_errors(source):
         raw = open_table(source, options, ModelHints())
-        positions = find_roles(raw, roles, guess_target)
+        positions = find_roles(raw, roles, needs_target, new)
         keep_as_text = set(positions.categorical)
         if positions.target is not None:
             keep_as_text.add(positions.target)
@@ -52,7 +59,7 @@ def load_table(source: AnyPath, options: ReadOptions, roles: Roles, guess_target
         # Popped, so that each column's text is freed as soon as it is typed.
         column = RawColumn(name=name, values=untyped.pop(), lines=lines, conventions=conventions)
         if position == positions.target:
-            columns.append(label_column(column))
+            columns.append(label_column(column, is_declared=position in positions.categorical))
         elif position in positions.categorical:
             columns.append(declared_category_column(column))
         else:

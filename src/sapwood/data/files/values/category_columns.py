@@ -4,18 +4,20 @@ import polars as pl
 
 from sapwood.data.files.values.columns import RawColumn, TypedColumn
 from sapwood.data.files.values.distinct import DistinctValues
-from sapwood.data.files.values.native import as_text, clean_native
+from sapwood.data.files.values.native import as_text, clean_native, set_null
 from sapwood.data.files.values.spellings import merge_spellings
-from sapwood.data.words import shorten
+from sapwood.data.words import gaps_among_numerals, shorten
 from sapwood.language import Message
+from sapwood.limits import MAX_CLASSES
 
 _MOST_LEVELS_COMPARED = 50_000
 _MACHINE_WRITTEN = r"^ *(-?[0-9]\.[0-9]{6,}e[-+][0-9]+|NaN|nan) *$"
 
 
-def category_column(distinct: DistinctValues) -> TypedColumn:
-    """Read text as categories, each in its usual spelling."""
-    text = distinct.text
+def category_column(distinct: DistinctValues, text: pl.Series | None = None) -> TypedColumn:
+    """Read text as categories, each in its usual spelling. `text` stands in for `distinct.text`."""
+    if text is None:
+        text = distinct.text
     notes = distinct.missing_notes(text)
     merged = _usual_spellings(distinct)
     if merged:
@@ -26,13 +28,16 @@ def category_column(distinct: DistinctValues) -> TypedColumn:
     return TypedColumn(distinct.name, distinct.spread(text), notes)
 
 
-def label_column(column: RawColumn) -> TypedColumn:
-    """Read class labels, as they were typed."""
+def label_column(column: RawColumn, is_declared: bool) -> TypedColumn:
+    """Read class labels, as they were typed. Among numbers NA is no label, unless they were declared categorical."""
     values = clean_native(column.values, column.conventions.missing)
     stay_numbers = values.dtype.is_numeric() and column.conventions.table.keeps_numeric_labels
     if stay_numbers or values.dtype in (pl.Enum, pl.Boolean):
         return TypedColumn(column.name, values)
-    return category_column(DistinctValues(column.with_values(_plain_labels(values))))
+
+    distinct = DistinctValues(column.with_values(_plain_labels(values)))
+    gaps = [] if is_declared else gaps_among_numerals(distinct.text.drop_nulls().head(MAX_CLASSES))
+    return category_column(distinct, set_null(distinct.text, distinct.text.is_in(gaps)))
 
 
 def declared_category_column(column: RawColumn) -> TypedColumn:
@@ -45,7 +50,7 @@ def declared_category_column(column: RawColumn) -> TypedColumn:
         numbers = conventions.plain_numbers(distinct.spread(distinct.text))
         if numbers is not None and numbers.dtype == pl.Int64:
             return TypedColumn(column.name, numbers)
-    return label_column(column)
+    return label_column(column, is_declared=True)
 
 
 def _usual_spellings(distinct: DistinctValues) -> dict[str, str]:

@@ -10,9 +10,10 @@ from sapwood.data.files.values.conventions import Conventions
 from sapwood.data.files.values.date_columns import assumed_order_note
 from sapwood.data.files.values.dates import read_hours
 from sapwood.data.files.values.distinct import DistinctValues
-from sapwood.data.files.values.native import clean_native
+from sapwood.data.files.values.native import clean_native, set_null
 from sapwood.data.files.values.numbers import HOURS, SCALES, is_currency
 from sapwood.data.levels import SpeltLevels
+from sapwood.data.words import gaps_among_numerals
 from sapwood.language import Message
 
 _TRUTHS = {"true": 1.0, "false": 0.0}
@@ -21,8 +22,9 @@ _TRUTHS = {"true": 1.0, "false": 0.0}
 class ColumnConverter:
     """Converts one column's batches. The first to show a decimal mark or an order of day and month binds the rest."""
 
-    def __init__(self, column: Column, conventions: Conventions) -> None:
+    def __init__(self, column: Column, conventions: Conventions, is_target: bool = False) -> None:
         self.column = column
+        self._is_target = is_target
         self.notes: list[Message] = []
         self._conventions = conventions
         self._unit = dict(conventions.trained_on.units).get(column.name, "")
@@ -107,6 +109,9 @@ class ColumnConverter:
 
         seen = pl.Series([None if level is None else str(level) for level in found], dtype=pl.String)
         unseen = distinct.text if str in types else distinct.present
+        if self._is_target:
+            gaps = gaps_among_numerals([*self.column.levels, *unseen.drop_nulls()])
+            unseen = set_null(unseen, unseen.is_in(gaps))
         return distinct.spread(seen.fill_null(unseen))
 
     def _find_level(self, typed: str, text: str | None) -> Level | None:

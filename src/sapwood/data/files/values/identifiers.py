@@ -4,6 +4,8 @@ import re
 
 import polars as pl
 
+from sapwood.data.files.names import as_words
+
 _IDENTIFIER = re.compile(
     r"(^| )(id|uuid|guid|idx|key|rownames?|phone)( (no|nr|num|number|code|\d+))?$|^id (?!.*(count|score)$)"
     r"|^(index|no|nr|num|number|row|obs|case|record|serial|s n|name)$"
@@ -24,7 +26,7 @@ _ROWS_THAT_CLEAR = 20_000
 
 
 def is_identifier_name(name: str) -> bool:
-    return name in ("#", "№") or _IDENTIFIER.search(_as_words(name)) is not None
+    return name in ("#", "№") or _IDENTIFIER.search(as_words(name)) is not None
 
 
 def identifier_reason(name: str, values: pl.Series, unnamed: bool) -> str | None:
@@ -34,7 +36,7 @@ def identifier_reason(name: str, values: pl.Series, unnamed: bool) -> str | None
     if values.dtype in (pl.String, pl.Enum):
         share = 0.5 if name_suggests_it else 0.9
         return "identifier" if n_rows >= _FEWEST_ROWS and _are_mostly_distinct(values, share) else None
-    if not values.dtype.is_numeric() or n_rows < 3 or not _are_whole(values):
+    if not values.dtype.is_numeric() or n_rows < 3 or not are_whole(values):
         return None
 
     if _counts_rows(values):
@@ -49,13 +51,7 @@ def identifier_reason(name: str, values: pl.Series, unnamed: bool) -> str | None
     return "identifier" if _are_mostly_distinct(values, share) else None
 
 
-def _as_words(name: str) -> str:
-    """Return "sample no" for `SampleNo` or `sample_no`."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
-    return " ".join(re.findall(r"[^\W_]+", spaced)).lower()
-
-
-def _are_whole(values: pl.Series) -> bool:
+def are_whole(values: pl.Series) -> bool:
     if values.dtype.is_integer():
         return True
     for part in (values.head(20), values):
@@ -90,4 +86,4 @@ def _counts_rows(values: pl.Series) -> bool:
 
 def _is_measurement(name: str, values: pl.Series) -> bool:
     are_years = 1800 <= values[0] <= values[-1] <= 2100
-    return are_years or _MEASURE.search(_as_words(name)) is not None
+    return are_years or _MEASURE.search(as_words(name)) is not None

@@ -1,4 +1,4 @@
-"""How near `expected_score` comes to the chosen tree's true accuracy: `python -m benchmarks.honesty`.
+"""How near `expected_score` comes to the chosen tree's true accuracy.
 
 Each kind of table is drawn 200 times. The truth is measured on 20,000 further rows from the same source.
 """
@@ -10,7 +10,6 @@ from functools import partial
 import numpy as np
 from sklearn.datasets import make_classification
 
-from benchmarks.timing import print_table
 from sapwood import TreeSearchCV
 
 N_TABLES = 200
@@ -65,7 +64,3 @@ def measured():
         covers = (low <= truth) & (truth <= high)
         means = [f"{each.mean():.3f}" for each in (truth, top, expected, miss, high - low)]
         yield experiment.name, *means, f"{covers.mean():.0%}"
-
-
-if __name__ == "__main__":
-    print_table(HEADINGS, measured())

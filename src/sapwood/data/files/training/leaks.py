@@ -1,0 +1,77 @@
+"""Giving the roles of group and time to columns that would leak between shuffled folds, and saying so."""
+
+from dataclasses import replace
+
+from sapwood.data.files.options import Roles
+from sapwood.data.files.training.features import choose_features
+from sapwood.data.files.training.repeated_identifiers import choose_group, is_repeated_identifier
+from sapwood.data.files.training.roles import Leak, RolePositions
+from sapwood.data.files.training.runs import SIGNIFICANT, may_order_rows, strength_of_runs
+from sapwood.data.files.training.typed_table import TypedTable
+from sapwood.language import Message
+
+
+def guard_against_leaks(table: TypedTable, asked: Roles) -> RolePositions:
+    """Return the table's roles with what was found. The group or time that the user named is never replaced."""
+    roles = table.roles
+    identifiers = _repeated_identifiers(table) if asked.guess_group else []
+    group = roles.group
+    if group is None and identifiers:
+        group = choose_group({position: table.columns[position] for position in identifiers})
+
+    dates = _dates_with_runs(table, group) if asked.guess_time and roles.time is None else []
+    time = roles.time
+    if dates and roles.group is None:
+        time = dates[0]
+    # Folds in time part the rows as new ones will be parted, whoever they belong to.
+    if time is not None:
+        group = roles.group
+
+    leaks: dict[int, Leak] = dict.fromkeys(identifiers, "repeated_identifier")
+    leaks.update(dict.fromkeys(dates, "runs"))
+    return replace(roles, group=group, time=time, leaks=leaks)
+
+
+def leak_notes(table: TypedTable, features: list[int]) -> list[Message]:
+    roles = table.roles
+    notes = []
+    for position, leak in roles.leaks.items():
+        column = table.columns[position]
+        if position == roles.group:
+            n_groups = column.values.drop_nulls().n_unique()
+            notes.append(Message("tables.guessed_group", column=column.name, count=n_groups))
+        elif position == roles.time:
+            key = "tables.guessed_time_and_feature" if position in features else "tables.guessed_time"
+            notes.append(Message(key, column=column.name))
+        elif position not in features and not roles.is_unwanted(position):
+            notes.append(Message(f"tables.left_out_{leak}", column=column.name))
+    return notes
+
+
+def _without_role(table: TypedTable) -> list[int]:
+    """Those that the user left out count too, since other columns can stand in for an owner or a date."""
+    roles = table.roles
+    taken = {roles.target, roles.weight, roles.group, roles.time}
+    return [position for position in range(len(table.columns)) if position not in taken]
+
+
+def _repeated_identifiers(table: TypedTable) -> list[int]:
+    meant_as_features = table.roles.chosen | table.roles.categorical
+    candidates = (position for position in _without_role(table) if position not in meant_as_features)
+    return [position for position in candidates if is_repeated_identifier(table.columns[position])]
+
+
+def _dates_with_runs(table: TypedTable, group: int | None) -> list[int]:
+    """Return the one with the plainest runs first."""
+    dates = [position for position in _without_role(table) if may_order_rows(table.columns[position])]
+    if not dates:
+        return []
+
+    features = [table.columns[position].values for position in choose_features(table).features]
+    groups = None if group is None else table.columns[group].values
+    strengths = {}
+    for position in dates:
+        strength = strength_of_runs(table.columns[position].values, table.target.values, features, groups)
+        if strength >= SIGNIFICANT:
+            strengths[position] = strength
+    return sorted(strengths, key=strengths.__getitem__, reverse=True)

@@ -1,0 +1,125 @@
+"""Finding the dates along which the labels come in runs.
+
+Shuffled folds then let a tree learn the calendar, which tells nothing of later rows. A steady trend or a single step
+is no such leak, since later rows continue it.
+"""
+
+import re
+
+import numpy as np
+import polars as pl
+
+from sapwood.arrays import Array
+from sapwood.data.files.names import as_words
+from sapwood.data.files.values.columns import TypedColumn
+
+SIGNIFICANT = 3.3
+"""In standard deviations. Labels that ignore the date reach it, at some window, in well under 1 table of 100."""
+
+_DATE_NAME = re.compile(r"(^| )(date|datetime|timestamp|yyyymm(dd)?)( \d+)?$|日期|时间戳|年月")
+_CLOCK_NAME = re.compile(r"(^| )(t|time|day|week|month|quarter|year|period)( (no|index|number))?$|时间|[年月]份|周次")
+_BIRTH_NAME = re.compile(r"birth|(^| )(dob|born)( |$)|出生|生日")
+_FEWEST_DATES = 8
+_FEWEST_NUMBERED_MOMENTS = 13
+"""Fewer may be the months of a year, which come round again."""
+_FEWEST_ROWS = 30
+_MOST_ROWS = 50_000
+_MOST_CLASSES = 10
+_WINDOWS = (1, 4, 16, 64, 256, 1024)
+_LEAST_CORRELATION = 0.01
+
+
+def may_order_rows(column: TypedColumn) -> bool:
+    """Return whether a column may tell when each row arose. A number needs both a name and values that say so."""
+    words = as_words(column.name)
+    if column.problem or _BIRTH_NAME.search(words):
+        return False
+    if column.kind in ("date", "datetime"):
+        return column.values.n_unique() >= _FEWEST_DATES
+    if column.kind != "number":
+        return False
+
+    values = column.values
+    is_clock = _CLOCK_NAME.search(words) and (values.is_sorted() or values.is_sorted(descending=True))
+    return bool(is_clock or _DATE_NAME.search(words)) and values.n_unique() >= _FEWEST_NUMBERED_MOMENTS
+
+
+def strength_of_runs(times: pl.Series, labels: pl.Series, others: list[pl.Series], groups: pl.Series | None) -> float:
+    """Return how much more alike than by chance the labels of neighbours in time are, in standard deviations.
+
+    Copies and the rows of one group are alike for another reason, and do not count. Copies agree in the `others`.
+    """
+    rows = _rows_in_time_order(times, labels, others)
+    if len(rows) < _FEWEST_ROWS:
+        return 0.0
+    indicators = _indicators(labels.gather(rows))
+    if groups is None:
+        return _strength(indicators)
+
+    _, firsts, group_of_row = np.unique(_codes(groups.gather(rows)), return_index=True, return_inverse=True)
+    sums = np.zeros((len(firsts), indicators.shape[1]))
+    np.add.at(sums, group_of_row, indicators)
+    means = sums / np.bincount(group_of_row)[:, None]
+    between_groups = _strength(indicators[np.sort(firsts)])
+    within_groups = _strength(indicators - means[group_of_row])
+    return max(between_groups, within_groups)
+
+
+def _rows_in_time_order(times: pl.Series, labels: pl.Series, others: list[pl.Series]) -> Array:
+    """Rows of one moment are shuffled, since a file may be sorted by its labels."""
+    known = (times.is_not_null() & labels.is_not_null()).arg_true().to_numpy()
+    rows = np.random.default_rng(0).choice(known, min(len(known), _MOST_ROWS), replace=False)
+
+    columns = [times, labels, *others]
+    sample = pl.DataFrame({f"c{place}": column.gather(rows) for place, column in enumerate(columns)})
+    rows = rows[sample.hash_rows().is_first_distinct().to_numpy()]
+    return rows[times.gather(rows).to_physical().to_numpy().argsort(kind="stable")]
+
+
+def _codes(values: pl.Series) -> Array:
+    """A missing value has a code of its own in each row."""
+    ranks = values.cast(pl.String).rank("dense").cast(pl.Int64)
+    return ranks.fill_null(-pl.int_range(len(ranks), eager=True)).to_numpy()
+
+
+def _indicators(labels: pl.Series) -> Array:
+    """Return rows by the commonest classes, with 1 where the row is of the class."""
+    codes = _codes(labels)
+    counts = np.bincount(codes)
+    commonest = np.argsort(-counts, kind="stable")[: min(_MOST_CLASSES, np.count_nonzero(counts))]
+    return (codes[:, None] == commonest).astype(np.float64)
+
+
+def _strength(series: Array) -> float:
+    if _dependence(series - series.mean(axis=0)) < SIGNIFICANT:
+        return 0.0
+    return _dependence(np.column_stack([_without_trend(column) for column in series.T]))
+
+
+def _without_trend(series: Array) -> Array:
+    """Take out whichever fits better, of the best curve that never falls and the best that never rises."""
+    from scipy.optimize import isotonic_regression
+
+    residuals = [series - isotonic_regression(series, increasing=rises).x for rises in (True, False)]
+    return min(residuals, key=lambda residual: float(residual @ residual))
+
+
+def _dependence(residuals: Array) -> float:
+    """Return the largest z-score, over the windows, of each residual's product with those just before it.
+
+    Under independence the products are uncorrelated, so their own squares give the variance of their sum.
+    """
+    n_rows = len(residuals)
+    scatter = float((residuals**2).sum())
+    sums_before = np.cumsum(residuals, axis=0) - residuals
+
+    strongest = 0.0
+    for window in _WINDOWS:
+        if 8 * window > n_rows:
+            break
+        in_window = sums_before.copy()
+        in_window[window:] -= sums_before[:-window]
+        products = (residuals * in_window).sum(axis=1)
+        if products.sum() > _LEAST_CORRELATION * window * scatter + 1e-9:
+            strongest = max(strongest, float(products.sum() / np.sqrt(products @ products)))
+    return strongest

@@ -1,0 +1,45 @@
+import pickle
+
+import numpy as np
+import pytest
+from sklearn.datasets import load_iris
+
+from sapwood import TreeSearchCV
+
+
+def table_with_copies(n_copies):
+    rng = np.random.default_rng(0)
+    y = rng.integers(3, size=300)
+    X = {"weak": y + rng.normal(0, 2, 300), "noise": rng.normal(size=300)}
+    for number in range(n_copies):
+        X[f"code {number}"] = np.array([5, 1, 9])[y] + number
+    return X, y
+
+
+@pytest.mark.parametrize("n_copies", [1, 2])
+@pytest.mark.parametrize("options", [{}, {"scoring": "roc_auc"}, {"algorithm": "c45"}, {"cost": {0: 4}}])
+def test_the_score_without_a_giveaway_is_that_of_a_search_that_lacks_it(n_copies, options):
+    X, y = table_with_copies(n_copies)
+    search = TreeSearchCV(**options).fit(X, y)
+    assert sorted(search.giveaway_.columns) == [f"code {number}" for number in range(n_copies)]
+    assert search.score(X, y) == pytest.approx(0 if "cost" in options else 1)
+
+    without = TreeSearchCV(**options).fit(*table_with_copies(0))
+    assert search.giveaway_.expected_score == without.expected_score_
+    assert without.giveaway_ is None
+
+
+def test_the_note_gives_the_option_to_type_and_survives_a_pickle():
+    search = pickle.loads(pickle.dumps(TreeSearchCV().fit(*table_with_copies(1))))
+    assert "--ignore" in search.notes_[0]
+    assert "code 0" in search.notes_[0].partition("--ignore")[2]
+
+
+def test_a_perfect_tree_of_two_columns_and_a_good_one_of_one_are_no_giveaways():
+    X = np.random.default_rng(0).integers(2, size=(200, 4))
+    assert TreeSearchCV().fit(X, X[:, 0] & X[:, 1]).giveaway_ is None
+    assert TreeSearchCV().fit(*load_iris(return_X_y=True)).giveaway_ is None
+
+
+def test_the_check_can_be_turned_off():
+    assert TreeSearchCV(check_giveaways=False).fit(*table_with_copies(1)).giveaway_ is None
