@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from sapwood import TreeClassifier
-from sapwood.kernels.codes import FREE_LEVELS, SPARSE_SURCHARGE
+from sapwood.kernels.codes import FREE_LEVELS
 
 N_TABLES = 400
 N_ROWS = 1000
@@ -54,7 +54,7 @@ def levels_win_on_numbers(seed, n_levels):
 
     gain = best_fall_in_squares(sums[order], counts[order])
     if len(counts) > FREE_LEVELS:
-        gain -= (len(counts) - FREE_LEVELS + SPARSE_SURCHARGE * len(counts) / N_ROWS) * y.var()
+        gain -= (len(counts) - FREE_LEVELS + len(counts) ** 3 / N_ROWS**2) * y.var()
     return gain > best_fall_in_squares(y, np.ones(N_ROWS))
 
 

@@ -49,5 +49,5 @@ def test_a_list_that_takes_no_unseen_value_says_so_when_it_is_turned_round():
 
 def test_the_working_shows_the_charge():
     text = working_text(fitted(40)[0].model_, "en")
-    assert "charge for the choice among 100 values = (100 - 7 + 3 × 100/500) × 0.480/500 = 0.090" in text
-    assert "- 0.090 = 0.390" in text
+    assert "charge for the choice among 100 values = (100 - 7) × 0.501/500 = 0.093" in text
+    assert "- 0.093 = 0.387" in text

@@ -28,7 +28,9 @@ def test_the_gain_is_that_of_exhaustive_search_less_the_documented_charge(criter
     shares = np.bincount(y) / len(y)
     widest = 0.5 if criterion == "twoing" and n_classes > 2 else shares.max()
     per_level = 1 if criterion == "entropy" else min(1 - shares @ shares, 2 * np.log(2) * widest)
-    charge = (n_levels - 7 + 3 * n_levels / len(y)) * per_level if n_levels > 7 else 0
+    distances = ((np.eye(n_classes)[y] - shares) ** 2).sum(axis=1)
+    mixedness = np.mean([distances[X[:, 0] == level].mean() for level in range(n_levels)]) / distances.mean()
+    charge = (n_levels - 7 + n_levels**3 / len(y) ** 2) * per_level * max(1, mixedness) if n_levels > 7 else 0
 
     best = Reference(X, y, np.ones(len(y)), criterion, categorical=(0,)).column_best(0, np.arange(len(y)))
     candidate = root_candidate(X, y, criterion=criterion)
@@ -75,3 +77,12 @@ def test_the_published_algorithms_make_no_charge_and_say_so(algorithm):
     assert "'shop' (30 values)" in note
     assert "cart" in note
     assert not search.fit(*levels_and_labels(7, 2)).notes_
+
+
+def test_levels_that_few_rows_fill_do_not_ride_on_the_missing_values():
+    """As with cabin numbers: having one tells much, and which one tells nothing."""
+    rng = np.random.default_rng(0)
+    has_level = np.arange(1000) < 200
+    X = np.where(has_level, rng.integers(100, size=1000), np.nan)[:, None]
+    y = rng.random(1000) < np.where(has_level, 0.5, 0.05)
+    assert root_candidate(X, y).test == "is_missing"

@@ -43,3 +43,15 @@ def test_a_perfect_tree_of_two_columns_and_a_good_one_of_one_are_no_giveaways():
 
 def test_the_check_can_be_turned_off():
     assert TreeSearchCV(check_giveaways=False).fit(*table_with_copies(1)).giveaway_ is None
+
+
+def test_a_copy_with_a_few_slips_is_a_giveaway_unless_the_other_columns_do_as_well():
+    rng = np.random.default_rng(0)
+    y = np.arange(1000) % 2
+    part = rng.integers(2, size=1000)
+    boat = y ^ (np.arange(1000) < 32)
+    assert TreeSearchCV().fit({"boat": boat, "part": part}, y).giveaway_.columns == ("boat",)
+
+    other_part = np.where(part, boat, 0)
+    last_part = np.where(part, 0, boat)
+    assert TreeSearchCV().fit({"boat": boat, "a": other_part, "b": last_part}, y).giveaway_ is None

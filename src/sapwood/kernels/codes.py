@@ -53,9 +53,6 @@ NEEDS_ROOM = 2
 FREE_LEVELS = 7
 """By chance, the best subset of so many levels gains about what the best cut of a number does."""
 
-SPARSE_SURCHARGE = 3
-"""Levels of one row each can be parted perfectly, and would still beat a cut by chance unless fewer went free."""
-
 TIE = 1e-12
 """Gains that differ by less than this part of the node's weight are tied."""
 C45_TIE = 1e-6

@@ -9,16 +9,20 @@ from sapwood.search.result import Giveaway, Search
 from sapwood.validate.held_out import always_answering
 from sapwood.validate.scores import choose_score
 
-_ERRORS_REMOVED = 0.95
-"""Of those that always giving one answer makes. The best single measurement of an iris removes 0.94."""
+_NEARLY_PERFECT = 0.05
+"""The share that is left of the baseline's errors. The best single measurement of an iris leaves 0.06."""
+_SUSPICIOUS = 0.08
+"""A tree of one column that leaves no more is reported too, if the other columns together leave several times that."""
+_SEVERAL_TIMES = 3
 _MOST_COLUMNS = 5
 
 
 def find_giveaway(search: Search, search_again: Callable[[Dataset], Search]) -> Giveaway | None:
     """Only a nearly perfect tree is looked into, so that other tables pay nothing."""
+    errors_left = _errors_left(search)
     names: list[str] = []
     rest = search
-    while len(names) < _MOST_COLUMNS and len(rest.dataset.columns) > 1 and _is_nearly_perfect(rest):
+    while len(names) < _MOST_COLUMNS and len(rest.dataset.columns) > 1 and _is_worth_a_look(rest):
         if not rest.has_its_table():
             return None
         dataset = rest.dataset
@@ -27,22 +31,30 @@ def find_giveaway(search: Search, search_again: Callable[[Dataset], Search]) -> 
             break
         names.append(dataset.columns[column].name)
         rest = search_again(dataset.of_columns([place for place in range(len(dataset.columns)) if place != column]))
-    return Giveaway(tuple(names), rest.expected_score) if names else None
+
+    if not names or (errors_left >= _NEARLY_PERFECT and _errors_left(rest) < _SEVERAL_TIMES * errors_left):
+        return None
+    return Giveaway(tuple(names), rest.expected_score)
+
+
+def _is_worth_a_look(search: Search) -> bool:
+    has_one_column = len(search.model.tested_columns) == 1
+    return _errors_left(search) < (_SUSPICIOUS if has_one_column else _NEARLY_PERFECT)
 
 
 def _column_that_suffices(search: Search, search_again: Callable[[Dataset], Search]) -> int | None:
     model = search.model
     column = int(model.importance.argmax())
-    if model.tested_columns == (column,) or _is_nearly_perfect(search_again(search.dataset.of_columns([column]))):
+    if model.tested_columns == (column,) or _is_worth_a_look(search_again(search.dataset.of_columns([column]))):
         return column
     return None
 
 
-def _is_nearly_perfect(search: Search) -> bool:
-    """It is judged by the target's default score, whose best is 1, whatever the search went by."""
+def _errors_left(search: Search) -> float:
+    """Return the share of the baseline's errors that the tree makes, by the default score, whose best is 1."""
     dataset = search.dataset
     if dataset.target.is_constant or not search.model.tree.n_splits:
-        return False
+        return 1.0
     score = choose_score(None, dataset.target, {})
     answers = search.grid_scores.answers(search.chosen)
     plain_settings = replace(search.grid.base, cost=None)
@@ -50,4 +62,4 @@ def _is_nearly_perfect(search: Search) -> bool:
 
     errors = 1 - score.from_answers(answers, None)
     blind_errors = 1 - score.from_answers(always_answering(dataset.target, baseline, answers), None)
-    return errors < (1 - _ERRORS_REMOVED) * blind_errors
+    return errors / blind_errors if blind_errors > 0 else 1.0

@@ -11,7 +11,7 @@ import numpy as np
 from sapwood.arrays import Array
 from sapwood.describe.working.arithmetic import Arithmetic
 from sapwood.describe.working.candidates import first_few
-from sapwood.kernels.codes import FREE_LEVELS, SPARSE_SURCHARGE
+from sapwood.kernels.codes import FREE_LEVELS
 from sapwood.kernels.split.criteria import ENTROPY_IN_BITS, GINI_INDEX, TWOING, Impurity
 from sapwood.language import Language, say
 from sapwood.language.spelling import amount, count_rows, either, one_line
@@ -145,11 +145,8 @@ class ClassArithmetic(Arithmetic):
             return say("working.penalty", self.lang, sum=f"log2({n_cuts})/{_weight(whole)} = {charge}")
 
         n_levels = len(self.model.tree.splits[node].values)
-        n_rows = round(self.model.summary(node).rows)
-        n_charged = n_levels - FREE_LEVELS + SPARSE_SURCHARGE * n_levels / n_rows
-        per_level = winner.penalty * whole / n_charged
-        levels = f"{n_levels} - {FREE_LEVELS} + {SPARSE_SURCHARGE} × {n_levels}/{n_rows}"
-        worked = f"({levels}) × {per_level:.{digits}f}/{_weight(whole)} = {charge}"
+        per_level = winner.penalty * whole / (n_levels - FREE_LEVELS)
+        worked = f"({n_levels} - {FREE_LEVELS}) × {per_level:.{digits}f}/{_weight(whole)} = {charge}"
         return say("working.level_charge", self.lang, count=n_levels, sum=worked)
 
     def _worked_impurity(self, weights: Array, impurity: float, digits: int) -> str:

@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from sapwood.arrays import Array, Record
-from sapwood.kernels.codes import FREE_LEVELS, IS_MISSING, LEVELS, SPARSE_SURCHARGE
+from sapwood.kernels.codes import FREE_LEVELS, IS_MISSING, LEVELS, TIE
 from sapwood.kernels.memory import wide
 from sapwood.kernels.records import NO_GAIN_FOUND
 from sapwood.kernels.runtime import inlined, step
@@ -78,10 +78,29 @@ def search_subsets(
             candidate["test"] = IS_MISSING
             candidate["level_count"] = 0
     if candidate["level_count"] > FREE_LEVELS:
-        sparseness = n_levels / scratch.sums[POOL, k + SIZE]
-        n_charged = n_levels - FREE_LEVELS + SPARSE_SURCHARGE * sparseness
-        candidate["penalty"] = n_charged * context["level_charge"]
+        candidate["penalty"] = _count_charged(n_levels, k, scratch.sums[POOL], running) * context["level_charge"]
         candidate["gain"] -= candidate["penalty"]
+
+
+@step
+def _count_charged(n_levels: int, k: int, pool: Array, running: Array) -> float:
+    """Return how many ordinary levels these have the freedom of, beyond those that go free.
+
+    Levels of a row or two can be parted perfectly, and that learns the rows by heart. Levels whose rows are more mixed
+    than the node's, as when a common level or the missing values make it look pure, offer chance more to work with.
+    """
+    levels_per_row = n_levels / running[n_levels, k + SIZE]
+    count = n_levels - FREE_LEVELS + n_levels * levels_per_row**2
+
+    purity = 0.0
+    agreement = 0.0
+    for j in range(k):
+        share = pool[j] / pool[k + WEIGHT]
+        purity += share * share
+        for level in range(n_levels):
+            agreement += share * _of_group(running, level, j) / _of_group(running, level, k + WEIGHT)
+    distance = 1 - 2 * agreement / n_levels + purity
+    return count * max(1.0, distance / max(1 - purity, TIE))
 
 
 @inlined
