@@ -55,6 +55,8 @@ def coded(rng):
         id=rng.permutation(n_rows),
         shop=pl.Series([f"s{place:02}" for place in places]),
         region_id=places // 2,
+        campaign_id=places % 12,
+        exam=rng.integers(100, size=n_rows),
     )
     return labelled(rng, table, rng.normal(size=100)[places])
 
@@ -66,7 +68,7 @@ KINDS = {
     "An exact rule on one-hot columns": rule_on_indicators,
     "A date that tells nothing, sorted by class": partial(dated, trend=0),
     "A date with a steady trend": partial(dated, trend=1),
-    "A row number, and codes of shops and regions": coded,
+    "A row number, and codes of shops, regions and campaigns": coded,
 }
 
 

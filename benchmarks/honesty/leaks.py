@@ -84,6 +84,7 @@ LEAKS = (
     Leak("60 people 20 to 30 times each, answers", partial(many_copies, source=answers)),
     Leak("Visits, with `patient_id` as text", partial(visits, name="patient_id", spell="P{:03}".format)),
     Leak("Visits, with `患者编号` as a number", partial(visits, name="患者编号", spell=int)),
+    Leak("Visits, with `mouse` as a number", partial(visits, name="mouse", spell=int)),
     Leak("Runs of 20 days", partial(runs, length=20)),
     Leak("Runs of 5 days, 4 rows a day", partial(runs, length=5, rows_a_day=4)),
     Leak("A drifting base rate, `--time`, AUC", drifting, {"time": "month", "scoring": "roc_auc"}),

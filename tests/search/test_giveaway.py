@@ -55,3 +55,9 @@ def test_a_copy_with_a_few_slips_is_a_giveaway_unless_the_other_columns_do_as_we
     other_part = np.where(part, boat, 0)
     last_part = np.where(part, 0, boat)
     assert TreeSearchCV().fit({"boat": boat, "a": other_part, "b": last_part}, y).giveaway_ is None
+
+
+def test_a_few_slips_do_not_hide_the_copy_of_a_rare_class():
+    y = np.arange(600) < 24
+    X = {"flag": np.arange(600) < 27, "noise": np.random.default_rng(0).normal(size=600)}
+    assert TreeSearchCV().fit(X, y).giveaway_.columns == ("flag",)

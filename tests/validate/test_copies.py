@@ -103,3 +103,27 @@ def test_a_doubled_public_table_scores_as_it_does_once(public_data, name):
     twice = TreeSearchCV().fit(doubled[:, :-1], doubled[:, -1])
     assert twice.search_.folds.units is not None
     assert twice.expected_score_.value == pytest.approx(once.expected_score_.value, abs=0.02)
+
+
+def oversampled_survey(n_rare):
+    rng = np.random.default_rng(0)
+    rows = np.r_[:300, rng.integers(n_rare, size=300 - 2 * n_rare)]
+    return rng.integers(5, size=(300, 4))[rows], (rows < n_rare).astype(int)
+
+
+@pytest.mark.parametrize("times_pasted", [1, 2])
+@pytest.mark.parametrize("n_rare", [4, 7, 40])
+def test_however_few_rows_were_oversampled_each_stays_whole(n_rare, times_pasted):
+    X, y = oversampled_survey(n_rare)
+    X = np.tile(X, (times_pasted, 1))
+    y = np.tile(y, times_pasted)
+    assert len(set(copies_in(X, y).originals[y == 1])) == len(np.unique(X[y == 1], axis=0))
+
+
+@pytest.mark.parametrize("n_columns", [3, 5])
+def test_many_copies_are_found_in_a_coarse_table_and_despite_a_few_stray_labels(n_columns):
+    rng = np.random.default_rng(0)
+    people = np.arange(60).repeat(rng.integers(20, 31, 60))
+    y = rng.integers(2, size=60)[people] ^ (rng.random(len(people)) < 0.01)
+    copies = copies_in(rng.integers(5, size=(60, n_columns))[people], y)
+    assert len(set(zip(people, copies.originals, strict=True))) == 60

@@ -24,7 +24,7 @@ _MEANS_NONE = frozenset({"none", "nil", "Nil", "无", "無"})
 """Beside the classes 1 to 3 these are likelier a class than a gap. Python's own None has a capital."""
 
 _LONGEST_QUOTE = 40
-_NUMERAL = re.compile(r"[-+]?[0-9]+([.,][0-9]+)?")
+_NUMERAL = re.compile(r"(?i)[-+]?[0-9]+([.,][0-9]+)?|true|false")
 _GENOTYPE = re.compile(r"(?:([a-z])[/ ]?\1 ?)+")
 _UNMEANT = re.compile(r"(?<=\d)\.0+$|(?<=[^\W\d])[.。]$|(?<=[一-鿿]) (?=[一-鿿])")
 
@@ -53,7 +53,7 @@ def is_missing_word(cell: str) -> bool:
 
 
 def gaps_among_numerals(labels: Iterable[object]) -> list[str]:
-    """Return the words for a missing value, where all other labels are numbers. One number may stand against a word."""
+    """Return the words for a missing value, where two or more other labels are all numbers or truth values."""
     gaps = []
     n_numerals = 0
     for label in map(str, labels):

@@ -10,7 +10,7 @@ from sapwood.arrays import Array
 from sapwood.columns import Level
 from sapwood.data.dataset import Dataset, make_dataset
 from sapwood.data.encoding.row_roles import encode_weights
-from sapwood.data.encoding.target import check_no_gap_is_a_class
+from sapwood.data.encoding.target import check_no_gap_is_a_class, encode_target
 from sapwood.estimators.base import TreeEstimator
 from sapwood.model.model import Model
 from sapwood.targets.classes.statistics import class_statistics
@@ -43,6 +43,12 @@ class ClassEstimator(ClassifierMixin, TreeEstimator):
 
     def _decode(self, answers: Array) -> Array:
         return self.classes_.take(answers)
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """Return the accuracy."""
+        if np.ma.is_masked(y):
+            encode_target(y, len(y))  # It refuses a missing label by its row, which scikit-learn would not.
+        return super().score(X, y, sample_weight)
 
     def predict_proba(self, X: Any) -> Array:
         """Return each row's class shares, in the order of `classes_`."""

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from sapwood.data.dataset import Dataset
 from sapwood.search.result import Giveaway, Search
 from sapwood.validate.held_out import always_answering
-from sapwood.validate.scores import choose_score
+from sapwood.validate.scores import scores_for
 
 _NEARLY_PERFECT = 0.05
 """The share that is left of the baseline's errors. The best single measurement of an iris leaves 0.06."""
@@ -51,15 +51,18 @@ def _column_that_suffices(search: Search, search_again: Callable[[Dataset], Sear
 
 
 def _errors_left(search: Search) -> float:
-    """Return the share of the baseline's errors that the tree makes, by the default score, whose best is 1."""
+    """Return the share of the baseline's errors that the tree makes, by whichever score makes that least."""
     dataset = search.dataset
     if dataset.target.is_constant or not search.model.tree.n_splits:
         return 1.0
-    score = choose_score(None, dataset.target, {})
     answers = search.grid_scores.answers(search.chosen)
     plain_settings = replace(search.grid.base, cost=None)
     baseline = dataset.target.baseline(answers.y, answers.weights, plain_settings)
+    blind_answers = always_answering(dataset.target, baseline, answers)
 
-    errors = 1 - score.from_answers(answers, None)
-    blind_errors = 1 - score.from_answers(always_answering(dataset.target, baseline, answers), None)
-    return errors / blind_errors if blind_errors > 0 else 1.0
+    shares = [1.0]
+    for score in scores_for(dataset.target):
+        blind_errors = 1 - score.from_answers(blind_answers, None) if score.judges_giveaways else 0
+        if blind_errors > 0:
+            shares.append((1 - score.from_answers(answers, None)) / blind_errors)
+    return min(shares)

@@ -43,6 +43,8 @@ class Score(ABC):
     """Whether every evaluation lists it."""
     is_offered: bool = False
     """Whether the app's form offers it besides the default."""
+    judges_giveaways: bool = False
+    """Whether a column that nearly perfects it, at 1, counts as giving the target away."""
     is_percentage: bool = False
     """Whether sentences give it as one."""
     follows_mix_of_answers: bool = False

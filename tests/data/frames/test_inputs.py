@@ -168,7 +168,10 @@ def test_a_masked_label_is_a_missing_one(labels):
     X = np.arange(4.0)[:, None]
     with pytest.raises(SapwoodError, match="row 2"):
         TreeClassifier().fit(X, np.ma.array(labels, mask=[0, 0, 1, 0]))
-    assert TreeClassifier().fit(X, np.ma.array(labels, mask=False)).predict(X).tolist() == labels
+    tree = TreeClassifier().fit(X, np.ma.array(labels, mask=False))
+    assert tree.predict(X).tolist() == labels
+    with pytest.raises(SapwoodError, match="row 2"):
+        tree.score(X, np.ma.array(labels, mask=[0, 0, 1, 0]))
 
 
 def test_masked_weights_are_refused_and_masked_values_are_missing():

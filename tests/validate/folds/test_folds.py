@@ -54,3 +54,22 @@ def test_folds_in_time_never_train_on_the_future():
 def test_bad_folds_are_refused(cv):
     with pytest.raises(SapwoodError, match=r"cv must|folds must"):
         TreeSearchCV(cv=cv).fit(*noise(0))
+
+
+@pytest.mark.parametrize("days_between_visits", [1, 60])
+def test_folds_in_time_keep_groups_apart(days_between_visits):
+    X, y = noise(0, n_rows=600)
+    groups = np.arange(600) // 6
+    time = 3 * groups + days_between_visits * (np.arange(600) % 6)
+    folds = TreeSearchCV(max_splits=1).fit(X, y, groups=groups, time=time).search_.folds
+    assert len(folds) == 5
+    for train, test in zip(folds.trains, folds.tests, strict=True):
+        assert not set(groups[train]) & set(groups[test])
+        assert groups[train].max() < groups[test].min()
+        assert days_between_visits > 1 or time[train].max() < time[test].min()
+
+
+def test_groups_that_run_through_the_whole_table_are_parted_in_time_and_the_search_says_so():
+    X, y = noise(0, n_rows=600)
+    search = TreeSearchCV(max_splits=1).fit(X, y, groups=np.arange(600) % 10, time=np.arange(600) // 10)
+    assert "not for new groups" in search.notes_[0]

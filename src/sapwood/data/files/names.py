@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from sapwood.data.words import PADDING, fold
 
+_BRACKETED = re.compile(r"\s*[(（\[].*[)）\]]\s*$")
 _LINE_BREAK = re.compile(r"\s*[\r\n]\s*")
 
 
@@ -17,6 +18,11 @@ def as_words(name: str) -> str:
     """Return "sample no" for `SampleNo` or `sample_no`."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
     return " ".join(re.findall(r"[^\W_]+", spaced)).lower()
+
+
+def without_brackets(name: str) -> str:
+    """Return "Class" for `Class (0/1)`."""
+    return _BRACKETED.sub("", name)
 
 
 def unique_names(header: Sequence[str]) -> list[str]:

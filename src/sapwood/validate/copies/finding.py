@@ -1,6 +1,6 @@
 """The signs that rows were copied, and not just met again."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -21,10 +21,14 @@ _FAR_APART = 0.01
 """The largest share of all possible rows that such a table may hold."""
 _KIND_SIZE = 20
 """Rows that recur this often with differing labels are kinds of thing (such as products) that were met many times."""
+_MANY_TIMES = 5
+_LITTLE_DISSENT = 0.1
+_SOME_DISSENT = 0.35
+"""In a coarse table, some originals are equal by chance and have different labels."""
 
 _LEAST_SHARE_COPIED = 0.1
 """Weaker signs are heeded only where this much of a table, or of a class, is at stake."""
-_FEWEST_FOR_WEAK_SIGNS = 8
+_FEWEST_COPIES = 8
 _EXCESS = 3
 """How many times more repeated rows than chance would bring make a weak sign."""
 _SIGNIFICANT = 4
@@ -44,21 +48,22 @@ class _Repeats:
     """Some rows, gathered into sets of equal ones."""
 
     values: Values
+    y: Array
     hashes: Array
     first_rows: Array
     sizes: Array
     set_of_row: Array
 
     @classmethod
-    def of(cls, values: Values, hashes: Array) -> "_Repeats":
+    def of(cls, values: Values, y: Array, hashes: Array) -> "_Repeats":
         distinct, first_rows, sets, sizes = np.unique(
             hashes, return_index=True, return_inverse=True, return_counts=True
         )
-        return cls(values, distinct, first_rows, sizes, sets)
+        return cls(values, y, distinct, first_rows, sizes, sets)
 
     def among(self, kept: Array) -> "_Repeats":
-        """Return some of the sets, to be counted. Which rows they held is forgotten."""
-        return _Repeats(self.values, self.hashes[kept], self.first_rows[kept], self.sizes[kept], np.empty(0, np.intp))
+        """Return some of the sets, to be counted. `set_of_row` no longer holds for them."""
+        return replace(self, hashes=self.hashes[kept], first_rows=self.first_rows[kept], sizes=self.sizes[kept])
 
     @property
     def n_distinct(self) -> int:
@@ -70,8 +75,9 @@ class _Repeats:
 
     @property
     def are_many(self) -> bool:
-        n_rows = self.sizes.sum()
-        return self.n_repeated >= _FEWEST_FOR_WEAK_SIGNS and n_rows - self.n_distinct >= _LEAST_SHARE_COPIED * n_rows
+        n_rows = int(self.sizes.sum())
+        is_much_at_stake = n_rows - self.n_distinct >= max(_FEWEST_COPIES, _LEAST_SHARE_COPIED * n_rows)
+        return self.n_repeated >= _FEWEST_REPEATED and is_much_at_stake
 
     @cached_property
     def chance(self) -> Chance:
@@ -80,7 +86,7 @@ class _Repeats:
     @property
     def excess(self) -> float:
         """How many times more rows repeat than chance would have it."""
-        return self.n_repeated / (self.chance.n_repeated + 1)
+        return self.n_repeated / (self.chance.n_repeated + 0.5)
 
 
 def find_copies(values: Values, y: Array) -> Copies | None:
@@ -91,34 +97,60 @@ def find_copies(values: Values, y: Array) -> Copies | None:
     if count_pairs(hashes) < _FEWEST_REPEATED:
         return None
 
-    rows = _Repeats.of(values, hashes)
+    rows = _Repeats.of(values, y, hashes)
     if rows.n_repeated < _FEWEST_REPEATED or rows.n_distinct < _FEWEST_FAR_APART:
         return None
-    labelled = _Repeats.of(values, hashes + hash_cells(y, values.n_columns))
+    labelled = _Repeats.of(values, y, hashes + hash_cells(y, values.n_columns))
 
-    if _far_exceed_chance(rows, labelled):
+    if _far_exceed_chance(rows, labelled) or _are_few_rows_many_times(rows, labelled):
         return Copies(_by_appearance(rows.set_of_row), [])
     if rows.n_distinct < _FEWEST_DISTINCT:
         return None
 
+    # The other signs are read from the table as it was before it was all pasted in again.
     times_copied = _times_copied(labelled, y)
-    if times_copied.max() > 1:
-        copied_labels = [] if times_copied.min() > 1 else np.unique(y[times_copied > 1]).tolist()
-        return Copies(_undo_copying(labelled.set_of_row, times_copied), copied_labels)
+    times_pasted = int(np.gcd.reduce(times_copied))
+    if times_pasted > 1:
+        rows = replace(rows, sizes=rows.sizes // times_pasted)
+        labelled = replace(labelled, sizes=labelled.sizes // times_pasted)
 
     oversampled = _oversampled_labels(labelled, y)
-    if oversampled:
-        own_sets = -1 - np.arange(len(y))
-        sets = np.where(np.isin(y, oversampled), labelled.set_of_row, own_sets)
-        return Copies(_by_appearance(sets), oversampled)
-    if _share_labels_as_neighbours_do_not(rows, labelled):
+    if not oversampled and _share_labels_as_neighbours_do_not(rows, labelled):
         return Copies(_by_appearance(rows.set_of_row), [])
-    return None
+    if not oversampled and times_copied.max() == 1:
+        return None
+
+    is_oversampled = np.isin(y, oversampled)
+    originals = _undo_copying(labelled.set_of_row, np.where(is_oversampled, len(y), times_copied))
+    copied_labels = np.unique(y[is_oversampled | (times_copied > 1)]).tolist()
+    return Copies(originals, copied_labels if times_pasted == 1 else [])
+
+
+def _dissent(rows: _Repeats, labelled: _Repeats) -> float:
+    """Return the rows whose label is not their set's commonest, as a share of those that lack the table's."""
+    commonest = np.zeros(rows.n_distinct, np.int64)
+    np.maximum.at(commonest, rows.set_of_row[labelled.first_rows], labelled.sizes)
+    _, label_of_set = np.unique(labelled.y[labelled.first_rows], return_inverse=True)
+    n_rows = int(rows.sizes.sum())
+    return float((n_rows - commonest.sum()) / max(1, n_rows - np.bincount(label_of_set, labelled.sizes).max()))
+
+
+def _are_few_rows_many_times(rows: _Repeats, labelled: _Repeats) -> bool:
+    """Return whether independent columns leave many possible rows unmet, while those that are met all recur.
+
+    Chance would have met the others first. Columns that rule each other out, as one-hot ones do, have no near pairs.
+    """
+    if rows.n_repeated < 0.9 * rows.n_distinct or np.median(rows.sizes) < _MANY_TIMES:
+        return False
+    chance = rows.chance
+    if_independent = rows.n_distinct**2 / 2 * chance.agreement
+    are_independent = if_independent < 1 or chance.by_column.min() > 0 or chance.by_column.mean() > if_independent / 2
+    return bool(are_independent) and rows.excess >= _EXCESS and _dissent(rows, labelled) <= _SOME_DISSENT
 
 
 def _far_exceed_chance(rows: _Repeats, labelled: _Repeats) -> bool:
     """Return whether more rows repeat than even columns that depend on each other could explain."""
-    labels_agree = labelled.n_distinct <= 1.1 * rows.n_distinct
+    labels_agree = _dissent(rows, labelled) <= _LITTLE_DISSENT
     are_kinds = np.median(rows.sizes) >= _KIND_SIZE and rows.sizes.min() < rows.sizes.max()
     if are_kinds and not labels_agree:
         return False
@@ -175,7 +207,7 @@ def _oversampled_labels(labelled: _Repeats, y: Array) -> list[int]:
     suspects = {label: repeats for label, repeats in by_label.items() if _repeat_far_more(repeats, untouched)}
     if not suspects:
         return []
-    least_excess = _EXCESS * max(1, untouched.excess)
+    least_excess = max(_EXCESS, 2 * untouched.excess)
     return [label for label, repeats in suspects.items() if repeats.excess >= least_excess]
 
 

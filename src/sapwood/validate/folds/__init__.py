@@ -9,7 +9,7 @@ from sapwood.data.dataset import Dataset
 from sapwood.errors import SapwoodError
 from sapwood.validate.folds.checks import check_validation
 from sapwood.validate.folds.given import given_folds
-from sapwood.validate.folds.in_time import folds_in_time
+from sapwood.validate.folds.in_time import folds_in_time, folds_in_time_by_group
 from sapwood.validate.folds.records import Folds, Validation
 from sapwood.validate.folds.stratified import stratified_folds
 from sapwood.validate.folds.units import find_units
@@ -29,9 +29,11 @@ def make_folds(
         raise SapwoodError("search.one_row")
 
     if times is not None:
-        if groups is not None or validation.repeats > 1:
+        if validation.repeats > 1:
             raise SapwoodError("search.time_alone")
-        return folds_in_time(rows, times, validation)
+        if groups is None:
+            return folds_in_time(rows, times, validation)
+        return folds_in_time_by_group(rows, times, groups, validation)
 
     units, notes = find_units(dataset, validation, groups)
     folds = stratified_folds(dataset, rows, units, validation, by_group=groups is not None)

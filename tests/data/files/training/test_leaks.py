@@ -49,6 +49,9 @@ def test_codes_that_are_laid_out_as_visits_need_no_name(read):
         ("邮政编码", OWNERS),
         ("age", OWNERS),
         ("customer", OWNERS % 2),
+        ("store_id", np.arange(N_ROWS) % 10),
+        ("device", np.array(list("abcdefghijkl"))[np.arange(N_ROWS) % 12]),
+        ("person", np.random.default_rng(0).geometric(0.4, N_ROWS)),
         ("shop", [f"s{number:02}" for number in np.random.default_rng(0).integers(40, size=N_ROWS)]),
     ],
 )
@@ -103,7 +106,41 @@ def test_visits_on_following_days_and_copies_are_not_runs(read, save):
 
 def test_runs_that_all_groups_share_take_the_place_of_a_guessed_group_but_not_of_a_named_one(read):
     days = np.arange(N_ROWS) // 10
-    columns = {"device_id": np.arange(N_ROWS) % 10, "when": [DAYS[day] for day in days]}
+    columns = {"subject": np.arange(N_ROWS) % 10, "when": [DAYS[day] for day in days]}
     y = coin(3)[days // 3]
     assert roles_of(read(columns, y)) == (None, "when", ["size"])
-    assert roles_of(read(columns, y, group="device_id")) == ("device_id", None, ["size"])
+    assert roles_of(read(columns, y, group="subject")) == ("subject", None, ["size"])
+
+
+@pytest.mark.parametrize(
+    "column",
+    [{"mouse": OWNERS}, {"RID": 7 * OWNERS + 100}, {"who": [f"{7919 * owner % 1000:x}@mail" for owner in OWNERS]}],
+)
+def test_any_name_will_do_if_the_rows_share_labels_and_other_columns_can_find_them(read, column):
+    rng = np.random.default_rng(0)
+    build = rng.normal(size=100)[OWNERS] + rng.normal(0, 0.05, N_ROWS)
+    assert read({**column, "build": build}, coin(0)[OWNERS], shuffle=True).group.name in column
+    assert read({**column, "build": build}, coin(0), shuffle=True).group is None
+
+
+def test_a_measurement_that_another_follows_is_no_identifier(read):
+    retest = OWNERS + np.random.default_rng(0).normal(0, 2, N_ROWS)
+    assert read({"exam": OWNERS, "retest": retest}, OWNERS > 50, shuffle=True).group is None
+
+
+def test_of_two_identifiers_the_group_is_the_one_that_shares_labels(read):
+    employees = np.random.default_rng(0).integers(30, size=N_ROWS)
+    assert read({"employee_id": employees, "pid": OWNERS}, coin(0)[OWNERS]).group.name == "pid"
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "step", "shuffle"),
+    [("created_at", 1_700_000_000, 3600, True), ("Time (s)", 0, 0.5, False), ("day", 1, 1, True)],
+)
+def test_numbers_can_be_clocks(read, name, start, step, shuffle):
+    column = {name: start + step * np.arange(N_ROWS)}
+    assert read(column, coin(3)[np.arange(N_ROWS) // 10], shuffle=shuffle).time.name == name
+
+
+def test_a_duration_is_no_clock(read):
+    assert read({"time": np.arange(N_ROWS) / 2}, np.arange(N_ROWS) // 100 % 2, shuffle=True).time is None

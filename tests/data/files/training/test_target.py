@@ -55,7 +55,9 @@ def test_a_new_file_that_singles_out_no_column_leaves_the_last(save, new):
     assert with_new_file(save, new) == ("port", "last")
 
 
-@pytest.mark.parametrize("name", ["class", "Label", "TARGET", "class_label", "类别", "标签", "分类结果", "y"])
+@pytest.mark.parametrize(
+    "name", ["class", "Label", "TARGET", "churn_label", "Class (0/1)", "类别", "标签", "分类结果", "y"]
+)
 def test_a_column_named_like_a_target_that_is_not_last_stops_the_run(save, name):
     path = save(as_csv([["id", name, "size", "port"], *ROWS]))
     message = refusal(train, path)
@@ -79,7 +81,7 @@ def test_other_names_leave_the_last_column_the_target(save, header):
     assert f"'{header[-1]}', the last column (--target" in summary
 
 
-@pytest.mark.parametrize("name", ["Remarks", "doctor_notes", "comment", "备注", "医生备注"])
+@pytest.mark.parametrize("name", ["Remarks", "doctor_note", "Comments (optional)", "备注", "医生备注"])
 def test_remarks_are_never_the_target(save, name):
     table = train(save(as_csv([["id", "size", "kind", name], *[[row[0], row[2], row[1], row[3]] for row in ROWS]])))
     assert (table.target.name, table.reading.target_grounds) == ("kind", "last_free")
@@ -104,9 +106,18 @@ def test_a_keel_file_is_obeyed_unless_the_user_says_otherwise(save):
         (["EU", "AS", "NA"], ["AS", "EU", "NA"]),
         (["1", "2", "无"], ["1", "2", "无"]),
         (["1", "NA"], ["1", "NA"]),
+        (["TRUE", "FALSE", "NA"], ["FALSE", "TRUE"]),
     ],
 )
 def test_a_word_for_missing_is_no_class_among_numbers(save, labels, classes):
     path = save(as_csv([["size", "kind"], *[[row[2], labels[row[0] % len(labels)]] for row in ROWS]]))
     assert sorted(train(path).target.unique()) == classes
     assert sorted(train(path, categorical=["kind"]).target.unique()) == sorted(labels)
+
+
+@pytest.mark.parametrize(
+    ("cells", "target"), [(["sound", "worn"], "description"), (["call again on Monday", ""], "kind")]
+)
+def test_a_description_is_remarks_only_if_it_reads_like_them(save, cells, target):
+    rows = [[row[2], row[1], cells[row[0] % 2]] for row in ROWS]
+    assert train(save(as_csv([["size", "kind", "description"], *rows]))).target.name == target

@@ -4,28 +4,30 @@ from dataclasses import replace
 
 from sapwood.data.files.options import Roles
 from sapwood.data.files.training.features import choose_features
-from sapwood.data.files.training.repeated_identifiers import choose_group, is_repeated_identifier
+from sapwood.data.files.training.repeated_identifiers import Owners, choose_group
 from sapwood.data.files.training.roles import Leak, RolePositions
 from sapwood.data.files.training.runs import SIGNIFICANT, may_order_rows, strength_of_runs
 from sapwood.data.files.training.typed_table import TypedTable
 from sapwood.language import Message
 
+_MOST_COLUMNS_COMPARED = 30
+
 
 def guard_against_leaks(table: TypedTable, asked: Roles) -> RolePositions:
     """Return the table's roles with what was found. The group or time that the user named is never replaced."""
     roles = table.roles
-    identifiers = _repeated_identifiers(table) if asked.guess_group else []
+    identifiers = _repeated_identifiers(table) if asked.guess_group else {}
     group = roles.group
     if group is None and identifiers:
-        group = choose_group({position: table.columns[position] for position in identifiers})
+        group = choose_group(identifiers)
 
     dates = _dates_with_runs(table, group) if asked.guess_time and roles.time is None else []
     time = roles.time
     if dates and roles.group is None:
         time = dates[0]
-    # Folds in time part the rows as new ones will be parted, whoever they belong to.
-    if time is not None:
-        group = roles.group
+    # Under folds in time, keeping a group apart costs training rows, and gains nothing unless it shares its labels.
+    if time is not None and group in identifiers and not identifiers[group].share_labels:
+        group = None
 
     leaks: dict[int, Leak] = dict.fromkeys(identifiers, "repeated_identifier")
     leaks.update(dict.fromkeys(dates, "runs"))
@@ -55,10 +57,25 @@ def _without_role(table: TypedTable) -> list[int]:
     return [position for position in range(len(table.columns)) if position not in taken]
 
 
-def _repeated_identifiers(table: TypedTable) -> list[int]:
+def _repeated_identifiers(table: TypedTable) -> dict[int, Owners]:
     meant_as_features = table.roles.chosen | table.roles.categorical
-    candidates = (position for position in _without_role(table) if position not in meant_as_features)
-    return [position for position in candidates if is_repeated_identifier(table.columns[position])]
+    positions = _without_role(table)
+    comparable = [table.columns[position] for position in positions if table.columns[position].kind != "other"]
+    comparable = comparable[: _MOST_COLUMNS_COMPARED + 1]
+
+    found = {}
+    for position in positions:
+        column = table.columns[position]
+        owners = Owners(column, table.target.values, [other for other in comparable if other is not column])
+        if position not in meant_as_features and owners.is_repeated_identifier():
+            found[position] = owners
+    return _without_attributes(found)
+
+
+def _without_attributes(found: dict[int, Owners]) -> dict[int, Owners]:
+    """Beside an identifier by name, a column that only its values mark is likelier something that owners have."""
+    named = {position: owners for position, owners in found.items() if owners.is_named_as_one}
+    return named or found
 
 
 def _dates_with_runs(table: TypedTable, group: int | None) -> list[int]:

@@ -2,12 +2,14 @@
 
 import re
 
-from sapwood.data.files.names import as_words
+from sapwood.data.files.names import as_words, without_brackets
 from sapwood.data.files.raw_table import RawTable
 from sapwood.data.words import is_blank
 
 _WIDEST_SIDE_TABLE = 10
-_REMARKS = re.compile(r"(note|(.* )?(remarks?|notes|comments?|memo)|.*(备注|備註|附注).*|说明|說明|注释)[ \d]*")
+_REMARKS = re.compile(r"((.* )?(remarks?|notes?|comments?|memo)|.*(备注|備註|附注).*|.*(说明|說明)|注释)[ \d]*")
+_PERHAPS_REMARKS = re.compile(r"(.* )?(description|details|feedback)|.*(描述|详情)")
+_BYTES_IN_A_PHRASE = 18
 
 
 def is_unnamed(table: RawTable, position: int) -> bool:
@@ -19,7 +21,13 @@ def is_pandas_index(table: RawTable, position: int) -> bool:
 
 
 def is_remark(table: RawTable, position: int) -> bool:
-    return _REMARKS.fullmatch(as_words(table.names[position])) is not None
+    """Under a name that classes may have too, it takes phrases or blanks to show that these are remarks."""
+    words = as_words(without_brackets(table.names[position]))
+    if _PERHAPS_REMARKS.fullmatch(words):
+        cells = [row[position] for row in table.sample]
+        n_like_remarks = sum(is_blank(cell) or len(cell.encode()) >= _BYTES_IN_A_PHRASE for cell in cells)
+        return 3 * n_like_remarks > len(cells)
+    return _REMARKS.fullmatch(words) is not None
 
 
 def is_margin(table: RawTable, position: int) -> bool:

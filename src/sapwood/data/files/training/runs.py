@@ -17,7 +17,15 @@ SIGNIFICANT = 3.3
 """In standard deviations. Labels that ignore the date reach it, at some window, in well under 1 table of 100."""
 
 _DATE_NAME = re.compile(r"(^| )(date|datetime|timestamp|yyyymm(dd)?)( \d+)?$|日期|时间戳|年月")
-_CLOCK_NAME = re.compile(r"(^| )(t|time|day|week|month|quarter|year|period)( (no|index|number))?$|时间|[年月]份|周次")
+_CLOCK_NAME = re.compile(
+    r"(^| )(t|ts|at|epoch|time|second|minute|hour|day|week|month|quarter|year|period)"
+    r"( (no|index|number|m?s|sec|min|h))?$"
+    r"|时间|时刻|[年月]份|周次"
+)
+_COUNTED_DAYS = re.compile(r"(day|week)( (no|index|number))?")
+_UNIX_TIMES = ((6e8, 4e9), (6e11, 4e12))
+"""From 1989 to 2096, in seconds and in milliseconds."""
+_MOST_WEEKS_IN_A_YEAR = 53
 _BIRTH_NAME = re.compile(r"birth|(^| )(dob|born)( |$)|出生|生日")
 _FEWEST_DATES = 8
 _FEWEST_NUMBERED_MOMENTS = 13
@@ -39,9 +47,18 @@ def may_order_rows(column: TypedColumn) -> bool:
     if column.kind != "number":
         return False
 
-    values = column.values
-    is_clock = _CLOCK_NAME.search(words) and (values.is_sorted() or values.is_sorted(descending=True))
-    return bool(is_clock or _DATE_NAME.search(words)) and values.n_unique() >= _FEWEST_NUMBERED_MOMENTS
+    is_named = _DATE_NAME.search(words) or (_CLOCK_NAME.search(words) and _is_a_clock(words, column.values))
+    return bool(is_named) and column.values.n_unique() >= _FEWEST_NUMBERED_MOMENTS
+
+
+def _is_a_clock(words: str, values: pl.Series) -> bool:
+    """Return whether numbers that are named as a time tell when, and not for how long."""
+    known = values.drop_nulls()
+    if known.is_sorted() or known.is_sorted(descending=True):
+        return True
+    if _COUNTED_DAYS.fullmatch(words) and known.n_unique() > _MOST_WEEKS_IN_A_YEAR:
+        return True
+    return any(known.is_between(earliest, latest).all() for earliest, latest in _UNIX_TIMES)
 
 
 def strength_of_runs(times: pl.Series, labels: pl.Series, others: list[pl.Series], groups: pl.Series | None) -> float:

@@ -9,23 +9,25 @@ import polars as pl
 
 from sapwood.data.files.content import explain_os_errors
 from sapwood.data.files.formats.detection import open_table
-from sapwood.data.files.names import as_words, match_names
+from sapwood.data.files.names import as_words, match_names, without_brackets
 from sapwood.data.files.options import ModelHints, NewFile
 from sapwood.data.files.raw_table import RawTable
 from sapwood.data.files.training.margins import is_margin, is_pandas_index, is_remark
 from sapwood.data.files.values.identifiers import is_identifier_name
 from sapwood.data.files.values.native import as_text
-from sapwood.data.words import PADDING, is_blank, is_missing_word
+from sapwood.data.words import ALWAYS_MISSING, PADDING, is_blank
 from sapwood.language import Message
 
 Grounds = Literal["named", "declared", "absent_from_new", "last", "last_free"]
 """The catalogue words each as `tables.target_<grounds>`."""
 
 _TARGET_WORD = "class(es)?|labels?|targets?|outcome|类别|類別|分类|分類|标签|標籤|目标|目標|因变量|类标号?"
-_FILLER = "true|actual|name|value|var|variable|column|y|\\d|真实|实际|变量|结果|名称|值|列"
-_TARGET_NAME = re.compile(rf"(({_FILLER}) ?)?({_TARGET_WORD})( ?({_TARGET_WORD}|{_FILLER}))?")
-"""The whole name. `ticket_class` is no more likely a target than any other column."""
-_ENDS_LIKE_TARGET = re.compile(rf"(.*[^a-z])?({_TARGET_WORD})")
+_FILLER = "true|actual|is|name|id|value|var|variable|column|y|\\d|真实|实际|样本|变量|结果|名称|值|列"
+_TARGET_NAME = re.compile(
+    rf"(({_FILLER}) ?)?({_TARGET_WORD})( ?({_TARGET_WORD}|{_FILLER}))?|.* (label|target)|.*(标签|標籤)"
+)
+"""Most words count only as the whole name: `ticket_class` is no more likely a target than any other column."""
+_NO_ANSWER = frozenset({"", "NA", "N/A", "NaN", "nan", "null", "NULL"}) | ALWAYS_MISSING
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,7 @@ def _declared(table: RawTable) -> TargetChoice:
 
 
 def _doubt(table: RawTable, last: int, candidates: list[int]) -> Message | None:
-    if _is_named_like_target(table, last) or _ENDS_LIKE_TARGET.fullmatch(as_words(table.names[last])):
+    if _is_named_like_target(table, last):
         return None
     for position in candidates:
         if _is_named_like_target(table, position):
@@ -80,7 +82,7 @@ def _doubt(table: RawTable, last: int, candidates: list[int]) -> Message | None:
 
 
 def _is_named_like_target(table: RawTable, position: int) -> bool:
-    words = as_words(table.names[position])
+    words = as_words(without_brackets(table.names[position]))
     if words == "y":
         return "x" not in map(as_words, table.names)  # Beside x it is a coordinate.
     return _TARGET_NAME.fullmatch(words) is not None
@@ -130,4 +132,4 @@ def _is_blank_throughout(values: pl.Series) -> bool:
     if values.dtype.is_float():
         values = values.fill_nan(None)
     cells = (cell.strip(PADDING) for cell in as_text(values.drop_nulls().unique()))
-    return all(not cell or is_missing_word(cell) for cell in cells)
+    return all(cell in _NO_ANSWER for cell in cells)

@@ -29,6 +29,10 @@ def is_identifier_name(name: str) -> bool:
     return name in ("#", "№") or _IDENTIFIER.search(as_words(name)) is not None
 
 
+def is_measurement_name(name: str) -> bool:
+    return _MEASURE.search(as_words(name)) is not None
+
+
 def identifier_reason(name: str, values: pl.Series, unnamed: bool) -> str | None:
     """Return "row_number" or "identifier" for a column that is one. `unnamed` is a blank cell in a header."""
     n_rows = values.len() - values.null_count()
@@ -86,4 +90,4 @@ def _counts_rows(values: pl.Series) -> bool:
 
 def _is_measurement(name: str, values: pl.Series) -> bool:
     are_years = 1800 <= values[0] <= values[-1] <= 2100
-    return are_years or _MEASURE.search(as_words(name)) is not None
+    return are_years or is_measurement_name(name)
