@@ -144,3 +144,10 @@ def test_numbers_can_be_clocks(read, name, start, step, shuffle):
 
 def test_a_duration_is_no_clock(read):
     assert read({"time": np.arange(N_ROWS) / 2}, np.arange(N_ROWS) // 100 % 2, shuffle=True).time is None
+
+
+def test_a_few_large_sets_are_a_group_if_measurements_find_them_and_not_if_only_their_names_do(read):
+    sets = np.arange(N_ROWS) % 10
+    offset = np.random.default_rng(0).normal(size=10)[sets] + np.random.default_rng(1).normal(0, 0.01, N_ROWS)
+    assert read({"device_id": sets, "offset": offset}, sets % 2).group.name == "device_id"
+    assert read({"campaign_id": sets, "campaign": np.array(list("abcdefghij"))[sets]}, sets % 2).group is None

@@ -133,7 +133,12 @@ class Owners:
         for other in self._others:
             if likeness(other.values, within) - likeness(other.values, across) >= _FINGERPRINT:
                 n_telling_apart *= other.values.n_unique()
-        return 2 * n_telling_apart >= self._sizes.len()
+
+        n_sets = self._sizes.len()
+        if self._are_many_and_small(_FEW_ROWS_EACH):
+            return 2 * n_telling_apart >= n_sets
+        # A few large sets are as likely a category that the table also spells out, so it takes measurements.
+        return n_telling_apart > n_sets**2
 
     @cached_property
     def _known(self) -> pl.Series:
