@@ -7,6 +7,7 @@ import polars as pl
 
 from sapwood.arrays import Array
 
+_MOST_ROWS = 50_000
 _MOST_PAIRS = 5000
 _SIGNIFICANT = 4
 """In standard deviations."""
@@ -25,8 +26,10 @@ class Neighbours(NamedTuple):
 
 
 def find_neighbours(values: pl.Series) -> Neighbours:
+    """Of a large table, the rows of the lowest values are enough."""
     generator = np.random.default_rng(0)
-    rows = generator.permutation(values.is_not_null().arg_true().to_numpy())
+    highest = values.drop_nulls().bottom_k(_MOST_ROWS).max()
+    rows = generator.permutation((values <= highest).arg_true().to_numpy())
     ranks = values.gather(rows).rank("dense").to_numpy()
     order = ranks.argsort(kind="stable")
     rows = rows[order]
