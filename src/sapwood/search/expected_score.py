@@ -12,7 +12,7 @@ import numpy as np
 from sapwood.arrays import Array
 from sapwood.data.dataset import Dataset
 from sapwood.search.grid_scores import GridScores
-from sapwood.search.resampling import N_SAMPLES, Samples, draw_samples
+from sapwood.search.resampling import N_SAMPLES, draw_samples
 from sapwood.validate.folds import Folds
 from sapwood.validate.scoring import Score
 from sapwood.validate.terms import Buckets
@@ -35,7 +35,9 @@ class ExpectedScore(NamedTuple):
 @dataclass(frozen=True, kw_only=True)
 class Bootstrap:
     scoring: Score
-    samples: Samples
+    left_out: Array
+    """Samples by blocks."""
+    n_folds_drawn_from: int | None
     sums: Array
     """Blocks by cells by the score's sums."""
     totals: Array
@@ -71,7 +73,7 @@ class Bootstrap:
         if self.scoring.is_loss:
             return share, 0.0
 
-        n_folds = self.samples.n_folds_drawn_from
+        n_folds = self.n_folds_drawn_from
         if n_folds is None:
             return share * abs(value), share * (1 - value)
         # A few folds have no tails. The scores that are drawn so lie between 0 and 1.
@@ -80,17 +82,17 @@ class Bootstrap:
 
     def _score_left_out(self, winners: Array) -> Array:
         """Score each sample's winning cell on the blocks that the sample left out."""
-        left_out = self.samples.left_out
         sums = np.empty((len(winners), self.sums.shape[2]))
         for winner in np.unique(winners):
             won = winners == winner
-            sums[won] = np.einsum("sb,bt->st", left_out[won], self.sums[:, winner])
-        totals = np.einsum("sb,bk->sk", left_out, self.totals[:, 0])
+            sums[won] = np.einsum("sb,bt->st", self.left_out[won], self.sums[:, winner])
+        totals = np.einsum("sb,bk->sk", self.left_out, self.totals[:, 0])
         return self.scoring.from_samples(sums, totals, self.table_totals)
 
 
 def bootstrap(grid_scores: GridScores, dataset: Dataset, folds: Folds, seed: int) -> Bootstrap:
     scoring = grid_scores.scoring
+    table_totals = dataset.totals()
     answers = grid_scores.pools[0].answers
     sums_per_block = len(grid_scores.places) * scoring.terms.count_sums(answers.n_outputs)
     n_affordable = max(_FEWEST_BLOCKS, _MOST_SUMS // sums_per_block)
@@ -100,11 +102,12 @@ def bootstrap(grid_scores: GridScores, dataset: Dataset, folds: Folds, seed: int
     sums, totals = _sum_by_block(grid_scores, samples.blocks, weights, n_blocks=samples.draws.shape[1])
     return Bootstrap(
         scoring=scoring,
-        samples=samples,
+        left_out=samples.left_out,
+        n_folds_drawn_from=samples.n_folds_drawn_from,
         sums=sums,
         totals=totals,
         scores=_score_samples(scoring, samples.draws, sums, totals),
-        table_totals=dataset.totals(),
+        table_totals=table_totals,
         n_evidence=scoring.count_evidence(answers, samples.n_units),
     )
 
