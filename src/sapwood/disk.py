@@ -4,6 +4,7 @@ import errno
 import itertools
 import os
 import shutil
+import stat
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -92,6 +93,18 @@ def draft_folder(parent: Path) -> Iterator[Path]:
             yield draft
         finally:
             shutil.rmtree(draft, ignore_errors=True)
+
+
+@contextmanager
+def permissions_kept(paths: Iterable[Path]) -> Iterator[None]:
+    """Give files that the block removes and writes anew the permissions that they had before."""
+    modes = {path: stat.S_IMODE(path.stat().st_mode) for path in paths if path.is_file()}
+    try:
+        yield
+    finally:
+        for path, mode in modes.items():
+            with suppress(OSError):  # It may not have been written again, and some file systems keep no permissions.
+                path.chmod(mode)
 
 
 def is_among(path: Path, inputs: Iterable[AnyPath | None]) -> bool:

@@ -1,5 +1,8 @@
 import json
+import os
 from pathlib import Path
+
+import pytest
 
 from sapwood.errors import SapwoodError
 from sapwood.workflow import tuning
@@ -76,3 +79,13 @@ def test_a_record_cannot_name_other_files():
     Path("run/sapwood-files.json").write_text(json.dumps(record | {"../precious": record["grid.csv"]}))
     succeed("tune", "--out", "run")
     assert Path("precious").exists()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such permissions")
+def test_a_file_that_was_made_private_stays_so():
+    succeed("tune", "--predict", "example:iris", "--out", "run")
+    private = [Path("run/model.json"), Path("run/predictions.xlsx")]
+    for path in private:
+        path.chmod(0o600)
+    succeed("tune", "--predict", "example:iris", "--out", "run")
+    assert [path.stat().st_mode & 0o777 for path in private] == [0o600, 0o600]

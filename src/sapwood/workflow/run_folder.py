@@ -35,9 +35,7 @@ class _AnyResult(msgspec.Struct):
 
 def check_outputs(job: TuneJob, folder: Path) -> None:
     """Refuse a folder in which the job might replace a file of the user's or fail to write, whatever its target."""
-    names = _file_names(job, PICTURES.values())
-    if job.predict:
-        names += _PREDICTIONS
+    names = possible_files(job)
     for name in names:
         disk.check_output(folder / name, _inputs(job))
 
@@ -106,6 +104,12 @@ def _holds_a_result(folder: Path) -> bool:
 
 def _inputs(job: TuneJob) -> list[str | None]:
     return [job.data.path, job.predict, *job.other_inputs]
+
+
+def possible_files(job: TuneJob) -> list[str]:
+    """Return the names that the job may write, before its target is known."""
+    names = _file_names(job, PICTURES.values())
+    return [*names, *_PREDICTIONS] if job.predict else names
 
 
 def search_files(job: TuneJob, target: Target) -> list[str]:

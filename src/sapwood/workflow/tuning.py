@@ -44,8 +44,13 @@ class TuneOutcome:
 
 
 def tune(job: TuneJob, folder: Path, threads: int, listener: Listener, client: Any = None) -> TuneOutcome:
-    """The folder gets the whole search at once, and then the predictions, so a slip in those costs only them."""
     run_folder.check_outputs(job, folder)
+    with disk.permissions_kept(folder / name for name in run_folder.possible_files(job)):
+        return _tune(job, folder, threads, listener, client)
+
+
+def _tune(job: TuneJob, folder: Path, threads: int, listener: Listener, client: Any) -> TuneOutcome:
+    """The folder gets the whole search at once, and then the predictions, so a slip in those costs only them."""
     new = NewFile(job.predict, job.predict_options) if job.predict else None
     table, dataset = load_training(job.data, listener, new)
     job = _as_it_will_run(job, table, listener)
