@@ -87,7 +87,7 @@ def new_folder(parent: AnyPath, stem: str) -> Path:
 def draft_folder(parent: Path) -> Iterator[Path]:
     """Yield a new hidden folder, from which files can be moved into `parent` at once. It is removed afterwards."""
     with _explained(parent):
-        draft = parent / f".sapwood.{os.urandom(6).hex()}.part"
+        draft = _hidden_name(parent)
         draft.mkdir(parents=True)
         try:
             yield draft
@@ -109,6 +109,10 @@ def permissions_kept(paths: Iterable[Path]) -> Iterator[None]:
 
 def is_among(path: Path, inputs: Iterable[AnyPath | None]) -> bool:
     return any(each is not None and _same_file(path, each) for each in inputs)
+
+
+def _hidden_name(folder: Path) -> Path:
+    return folder / f".sapwood.{os.urandom(6).hex()}.part"
 
 
 def _same_file(path: Path, other: AnyPath) -> bool:
@@ -141,7 +145,7 @@ def _check_replaceable(path: Path) -> None:
 
 def _try_folder(folder: Path) -> None:
     # Neither os.access nor tempfile is dependable on a Windows folder that refuses writing.
-    probe = folder / f".sapwood.{os.urandom(6).hex()}.part"
+    probe = _hidden_name(folder)
     probe.touch(exist_ok=False)
     probe.unlink()
 

@@ -86,3 +86,12 @@ def test_levels_that_few_rows_fill_do_not_ride_on_the_missing_values():
     X = np.where(has_level, rng.integers(100, size=1000), np.nan)[:, None]
     y = rng.random(1000) < np.where(has_level, 0.5, 0.05)
     assert root_candidate(X, y).test == "is_missing"
+
+
+def test_a_node_of_few_levels_pays_nothing_though_the_node_above_it_did():
+    X, y = levels_and_labels(12, 3)
+    model = TreeClassifier(categorical_features=[0]).fit(X, y).model_
+    charged = {len(split.values) > 7 for split in model.tree.splits.values()}
+    assert charged == {True, False}
+    for node, split in model.tree.splits.items():
+        assert (model.working[node].candidates[0].penalty > 0) == (len(split.values) > 7)

@@ -19,7 +19,6 @@ _MOST_COLUMNS = 5
 
 def find_giveaway(search: Search, search_again: Callable[[Dataset], Search]) -> Giveaway | None:
     """Only a nearly perfect tree is looked into, so that other tables pay nothing."""
-    errors_left = _errors_left(search)
     names: list[str] = []
     rest = search
     while len(names) < _MOST_COLUMNS and len(rest.dataset.columns) > 1 and _is_worth_a_look(rest):
@@ -32,7 +31,10 @@ def find_giveaway(search: Search, search_again: Callable[[Dataset], Search]) -> 
         names.append(dataset.columns[column].name)
         rest = search_again(dataset.of_columns([place for place in range(len(dataset.columns)) if place != column]))
 
-    if not names or (errors_left >= _NEARLY_PERFECT and _errors_left(rest) < _SEVERAL_TIMES * errors_left):
+    if not names:
+        return None
+    errors_left = _errors_left(search)
+    if errors_left >= _NEARLY_PERFECT and _errors_left(rest) < _SEVERAL_TIMES * errors_left:
         return None
     return Giveaway(tuple(names), rest.expected_score)
 

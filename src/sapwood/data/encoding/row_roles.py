@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from sapwood.arrays import Array
+from sapwood.arrays import Array, by_appearance
 from sapwood.data.frames.series import one_per_row, read_labels, read_series
 from sapwood.errors import SapwoodError
 from sapwood.series import Coded, Measured
@@ -29,10 +29,7 @@ def encode_groups(groups: Any, n_rows: int) -> Array:
     """Number the groups in order of first appearance. A row without a group is a group of its own."""
     codes = read_labels(groups, "groups", n_rows).codes.astype(np.int64)
     own_groups = -1 - np.arange(n_rows)
-    codes = np.where(codes < 0, own_groups, codes)
-    _, first_rows, inverse = np.unique(codes, return_index=True, return_inverse=True)
-    ranks = first_rows.argsort().argsort()
-    return ranks[inverse]
+    return by_appearance(np.where(codes < 0, own_groups, codes))
 
 
 def encode_times(times: Any, n_rows: int) -> Array:

@@ -77,7 +77,7 @@ def search_subsets(
         if n_right == 1 and sides[n_levels] == 1:
             candidate["test"] = IS_MISSING
             candidate["level_count"] = 0
-    if candidate["level_count"] > FREE_LEVELS:
+    if context["level_charge"] > 0 and candidate["level_count"] > FREE_LEVELS:
         candidate["penalty"] = _count_charged(n_levels, k, scratch.sums[POOL], running) * context["level_charge"]
         candidate["gain"] -= candidate["penalty"]
 

@@ -45,11 +45,6 @@ class _Histogram(NamedTuple):
     """Groups by cells: the answer's flat place in `weights`."""
 
 
-class _RankedFold(NamedTuple):
-    weight: float
-    side_weights: Array
-
-
 def placements(answers: HeldOutAnswers, label: int) -> Placements:
     """The AUC is the mean of the folds', by their weight. A row's share strays from it as far as the row moves it."""
     folds = _ranked_folds(answers, label)
@@ -58,7 +53,7 @@ def placements(answers: HeldOutAnswers, label: int) -> Placements:
 
     sides = (answers.y == label).astype(np.intp)
     all_side_weights = np.bincount(sides, answers.weights, 2)
-    all_weight = sum(fold.weight for fold in folds.values())
+    all_weight = sum(side_weights.sum() for side_weights in folds.values())
 
     auc = np.zeros(answers.n_cells)
     shares = np.zeros(answers.index.shape)
@@ -66,10 +61,10 @@ def placements(answers: HeldOutAnswers, label: int) -> Placements:
     for number, (groups, alone) in enumerate(answers.by_fold()):
         if number in folds:
             own = _placements(_histogram(alone, label))
-            part = folds[number].weight / all_weight
+            part = folds[number].sum() / all_weight
             auc += part * own.auc
             shares[groups] = own.shares
-            influence[groups] = (part * all_side_weights / folds[number].side_weights)[sides[groups]]
+            influence[groups] = (part * all_side_weights / folds[number])[sides[groups]]
     return Placements(auc + (shares - auc) * influence[:, None], auc)
 
 
@@ -97,14 +92,14 @@ def roc_curve(answers: HeldOutAnswers, label: int, name: Level) -> Roc | None:
     )
 
 
-def _ranked_folds(answers: HeldOutAnswers, label: int) -> dict[int, _RankedFold]:
-    """Return by number the folds that have both sides. With none, as in leave-one-out, all rows are ranked together."""
+def _ranked_folds(answers: HeldOutAnswers, label: int) -> dict[int, Array]:
+    """Return the weights of the two sides, for each fold that has both. With none, all rows are ranked together."""
     n_folds = len(answers.fold_starts)
     if n_folds == 1:
         return {}
     places = 2 * answers.fold_of_group + (answers.y == label)
     by_fold = np.bincount(places, answers.weights, 2 * n_folds).reshape(n_folds, 2)
-    return {int(fold): _RankedFold(by_fold[fold].sum(), by_fold[fold]) for fold in np.flatnonzero(by_fold.all(axis=1))}
+    return {int(fold): by_fold[fold] for fold in np.flatnonzero(by_fold.all(axis=1))}
 
 
 def _with_even_sides(answers: HeldOutAnswers, label: int) -> HeldOutAnswers:
@@ -113,8 +108,8 @@ def _with_even_sides(answers: HeldOutAnswers, label: int) -> HeldOutAnswers:
     if not folds:
         return answers
     factors = np.zeros((len(answers.fold_starts), 2))
-    for number, fold in folds.items():
-        factors[number] = fold.weight / fold.side_weights
+    for number, side_weights in folds.items():
+        factors[number] = side_weights.sum() / side_weights
     sides = (answers.y == label).astype(np.intp)
     return replace(answers, weights=answers.weights * factors[answers.fold_of_group, sides])
 

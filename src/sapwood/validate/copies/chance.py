@@ -25,9 +25,13 @@ class Chance(NamedTuple):
     n_near_pairs: float
 
     @property
+    def n_repeated_if_independent(self) -> float:
+        return self.n_distinct**2 / 2 * self.agreement
+
+    @property
     def n_repeated(self) -> float:
         """The best estimate. Columns that depend on each other bring a few times more."""
-        return max(float(self.by_column.mean()), self.n_distinct**2 / 2 * self.agreement)
+        return max(float(self.by_column.mean()), self.n_repeated_if_independent)
 
 
 def chance_of_repeats(values: Values, distinct_rows: Array, hashes: Array) -> Chance:

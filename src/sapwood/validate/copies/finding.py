@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sapwood.arrays import Array
+from sapwood.arrays import Array, by_appearance
 from sapwood.model.values import Values
 from sapwood.validate.copies.chance import Chance, chance_of_repeats
 from sapwood.validate.copies.hashing import count_pairs, hash_cells, hash_rows
@@ -66,6 +66,11 @@ class _Repeats:
         return replace(self, hashes=self.hashes[kept], first_rows=self.first_rows[kept], sizes=self.sizes[kept])
 
     @property
+    def labels(self) -> Array:
+        """By set, the label of its first row."""
+        return self.y[self.first_rows]
+
+    @property
     def n_distinct(self) -> int:
         return len(self.sizes)
 
@@ -103,20 +108,20 @@ def find_copies(values: Values, y: Array) -> Copies | None:
     labelled = _Repeats.of(values, y, hashes + hash_cells(y, values.n_columns))
 
     if _far_exceed_chance(rows, labelled) or _are_few_rows_many_times(rows, labelled):
-        return Copies(_by_appearance(rows.set_of_row), [])
+        return Copies(by_appearance(rows.set_of_row), [])
     if rows.n_distinct < _FEWEST_DISTINCT:
         return None
 
     # The other signs are read from the table as it was before it was all pasted in again.
-    times_copied = _times_copied(labelled, y)
+    times_copied = _times_copied(labelled)
     times_pasted = int(np.gcd.reduce(times_copied))
     if times_pasted > 1:
         rows = replace(rows, sizes=rows.sizes // times_pasted)
         labelled = replace(labelled, sizes=labelled.sizes // times_pasted)
 
-    oversampled = _oversampled_labels(labelled, y)
+    oversampled = _oversampled_labels(labelled)
     if not oversampled and _share_labels_as_neighbours_do_not(rows, labelled):
-        return Copies(_by_appearance(rows.set_of_row), [])
+        return Copies(by_appearance(rows.set_of_row), [])
     if not oversampled and times_copied.max() == 1:
         return None
 
@@ -130,7 +135,7 @@ def _dissent(rows: _Repeats, labelled: _Repeats) -> float:
     """Return the rows whose label is not their set's commonest, as a share of those that lack the table's."""
     commonest = np.zeros(rows.n_distinct, np.int64)
     np.maximum.at(commonest, rows.set_of_row[labelled.first_rows], labelled.sizes)
-    _, label_of_set = np.unique(labelled.y[labelled.first_rows], return_inverse=True)
+    _, label_of_set = np.unique(labelled.labels, return_inverse=True)
     n_rows = int(rows.sizes.sum())
     return float((n_rows - commonest.sum()) / max(1, n_rows - np.bincount(label_of_set, labelled.sizes).max()))
 
@@ -143,7 +148,7 @@ def _are_few_rows_many_times(rows: _Repeats, labelled: _Repeats) -> bool:
     if rows.n_repeated < 0.9 * rows.n_distinct or np.median(rows.sizes) < _MANY_TIMES:
         return False
     chance = rows.chance
-    if_independent = rows.n_distinct**2 / 2 * chance.agreement
+    if_independent = chance.n_repeated_if_independent
     are_independent = if_independent < 1 or chance.by_column.min() > 0 or chance.by_column.mean() > if_independent / 2
     return bool(are_independent) and rows.excess >= _EXCESS and _dissent(rows, labelled) <= _SOME_DISSENT
 
@@ -164,10 +169,9 @@ def _far_exceed_chance(rows: _Repeats, labelled: _Repeats) -> bool:
     return not are_kinds and rows.n_distinct >= _FEWEST_DISTINCT and rows.n_repeated > _CLUSTERING * if_independent
 
 
-def _times_copied(labelled: _Repeats, y: Array) -> Array:
+def _times_copied(labelled: _Repeats) -> Array:
     """Return for each row the number that divides all its class's counts, as when the class was pasted in twice."""
-    label_of_set = y[labelled.first_rows]
-    labels, place_of_set, n_sets = np.unique(label_of_set, return_inverse=True, return_counts=True)
+    labels, place_of_set, n_sets = np.unique(labelled.labels, return_inverse=True, return_counts=True)
     divisors = np.zeros(len(labels), np.int64)
     np.gcd.at(divisors, place_of_set, labelled.sizes)
 
@@ -192,12 +196,12 @@ def _undo_copying(set_of_row: Array, times_copied: Array) -> Array:
 
     originals = np.empty(len(order), np.intp)
     originals[order] = set_starts + place_in_set // times_copied[order]
-    return _by_appearance(originals)
+    return by_appearance(originals)
 
 
-def _oversampled_labels(labelled: _Repeats, y: Array) -> list[int]:
+def _oversampled_labels(labelled: _Repeats) -> list[int]:
     """Return the classes whose rows repeat far beyond chance, where those of the most varied class do not."""
-    label_of_set = y[labelled.first_rows]
+    label_of_set = labelled.labels
     labels, n_sets = np.unique(label_of_set, return_counts=True)
     if len(labels) > _MOST_CLASSES_COMPARED:
         return []
@@ -224,8 +228,3 @@ def _share_labels_as_neighbours_do_not(rows: _Repeats, labelled: _Repeats) -> bo
     n_mixed = labelled.n_distinct - rows.n_distinct
     expected_mixed = rows.n_repeated * (1 - alike_if_near)
     return n_mixed < expected_mixed / _EXCESS and expected_mixed - n_mixed > _SIGNIFICANT * np.sqrt(expected_mixed)
-
-
-def _by_appearance(numbers: Array) -> Array:
-    _, first_rows, places = np.unique(numbers, return_index=True, return_inverse=True)
-    return first_rows.argsort().argsort()[places]

@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 
 from sapwood.arrays import Array
+from sapwood.data.encoding.row_roles import encode_groups
 from sapwood.data.files.names import as_words
 from sapwood.data.files.values.columns import TypedColumn
 
@@ -73,11 +74,12 @@ def strength_of_runs(times: pl.Series, labels: pl.Series, others: list[pl.Series
     if groups is None:
         return _strength(indicators)
 
-    _, firsts, group_of_row = np.unique(_codes(groups.gather(rows)), return_index=True, return_inverse=True)
+    group_of_row = encode_groups(groups.gather(rows), len(rows))
+    _, firsts = np.unique(group_of_row, return_index=True)
     sums = np.zeros((len(firsts), indicators.shape[1]))
     np.add.at(sums, group_of_row, indicators)
     means = sums / np.bincount(group_of_row)[:, None]
-    between_groups = _strength(indicators[np.sort(firsts)])
+    between_groups = _strength(indicators[firsts])
     within_groups = _strength(indicators - means[group_of_row])
     return max(between_groups, within_groups)
 
@@ -93,15 +95,9 @@ def _rows_in_time_order(times: pl.Series, labels: pl.Series, others: list[pl.Ser
     return rows[times.gather(rows).to_physical().to_numpy().argsort(kind="stable")]
 
 
-def _codes(values: pl.Series) -> Array:
-    """A missing value has a code of its own in each row."""
-    ranks = values.cast(pl.String).rank("dense").cast(pl.Int64)
-    return ranks.fill_null(-pl.int_range(len(ranks), eager=True)).to_numpy()
-
-
 def _indicators(labels: pl.Series) -> Array:
     """Return rows by the commonest classes, with 1 where the row is of the class."""
-    codes = _codes(labels)
+    codes = labels.cast(pl.String).rank("dense").to_numpy()
     counts = np.bincount(codes)
     commonest = np.argsort(-counts, kind="stable")[: min(_MOST_CLASSES, np.count_nonzero(counts))]
     return (codes[:, None] == commonest).astype(np.float64)
